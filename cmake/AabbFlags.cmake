@@ -1,0 +1,69 @@
+# Compiler flags. All are private to a target or a directory of ours.
+include(CheckCSourceCompiles)
+
+function(aabb_warnings target)
+  if(AABB_STRICT AND MSVC)
+    target_compile_options(${target} PRIVATE /W4 /WX)
+  elseif(AABB_STRICT)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+  endif()
+endfunction()
+
+# Makes a target's float arithmetic IEEE 754's, whatever flags a parent project uses.
+function(aabb_exact_floats target)
+  if(MSVC AND CMAKE_C_COMPILER_ID MATCHES Clang)
+    target_compile_options(${target} PRIVATE /fp:precise /clang:-ffp-contract=off)
+    return()
+  elseif(MSVC)
+    target_compile_options(${target} PRIVATE /fp:precise /experimental:c11atomics)
+    return()
+  endif()
+
+  # Link-time optimisation would inline the library into callers that fuse multiplies and adds.
+  set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+  foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+    string(TOUPPER "${config}" config)
+    set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION_${config} OFF)
+  endforeach()
+  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-lto)
+
+  check_c_source_compiles("
+    #ifndef __i386__
+    #error
+    #endif
+    int main(void) { return 0; }" AABB_TARGET_IS_I386)
+  if(AABB_TARGET_IS_I386)
+    target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
+  endif()
+
+  # On Windows, GCC spills AVX registers to a stack that it has not aligned for them.
+  if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set(CMAKE_REQUIRED_FLAGS -Wa,-muse-unaligned-vector-move)
+    check_c_source_compiles("int main(void) { return 0; }" AABB_HAS_UNALIGNED_VECTOR_MOVE)
+    if(AABB_HAS_UNALIGNED_VECTOR_MOVE)
+      target_compile_options(${target} PRIVATE ${CMAKE_REQUIRED_FLAGS})
+    else()
+      target_compile_definitions(${target} PRIVATE AABB_NO_AVX2)
+    endif()
+  endif()
+endfunction()
+
+# On a shared library's link line, these flags add code that makes the whole process flush
+# denormals. No later flag undoes -Ofast, so they are taken out of this directory's copies.
+macro(aabb_drop_fast_math_flags)
+  set(aabb_fast_math "-ffast-math|-funsafe-math-optimizations|-ffp-model=fast")
+  foreach(config "" ${CMAKE_CONFIGURATION_TYPES} ${CMAKE_BUILD_TYPE})
+    foreach(kind C SHARED_LINKER)
+      string(TOUPPER "CMAKE_${kind}_FLAGS_${config}" variable)
+      string(REGEX REPLACE "_$" "" variable ${variable})
+      string(REGEX REPLACE "${aabb_fast_math}" "" ${variable} "${${variable}}")
+      string(REPLACE -Ofast -O3 ${variable} "${${variable}}")
+    endforeach()
+  endforeach()
+  foreach(property COMPILE_OPTIONS LINK_OPTIONS)
+    get_property(options TARGET aabb PROPERTY ${property})
+    string(REGEX REPLACE "${aabb_fast_math}" "" options "${options}")
+    string(REPLACE -Ofast -O3 options "${options}")
+    set_property(TARGET aabb PROPERTY ${property} "${options}")
+  endforeach()
+endmacro()

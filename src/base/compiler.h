@@ -1,0 +1,87 @@
+/* What differs between compilers, and the float rules that every result relies on. */
+#ifndef AABB_BASE_COMPILER_H
+#define AABB_BASE_COMPILER_H
+
+#include <float.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "libaabb must see NaNs and round as IEEE 754 does: build it with -fno-fast-math"
+#endif
+#if defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD == 2
+#error "libaabb must round floats to float: build it with -msse2 -mfpmath=sse"
+#endif
+
+#if defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)
+#define AABB_X86 1
+#elif defined(__aarch64__) && defined(__AARCH64EL__) || defined(_M_ARM64)
+#define AABB_ARM64 1
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+#define AABB_INLINE static inline __attribute__((always_inline, unused))
+#define AABB_NOINLINE __attribute__((noinline))
+#define AABB_COLD __attribute__((cold, noinline))
+#define AABB_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define AABB_PREFETCH(address) __builtin_prefetch(address)
+#define AABB_UNROLL _Pragma("GCC unroll 8")
+#else
+#include <intrin.h>
+#define AABB_INLINE static __forceinline
+#define AABB_NOINLINE __declspec(noinline)
+#define AABB_COLD __declspec(noinline)
+#define AABB_UNLIKELY(condition) (condition)
+#define AABB_PREFETCH(address) ((void)(address))
+#define AABB_UNROLL
+#endif
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define AABB_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#else
+#define AABB_PRINTF(format_at)
+#endif
+
+/* Spelled as x86 defines them. Other CPUs' own instructions treat signed zeros differently. */
+#define AABB_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define AABB_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+AABB_INLINE uint32_t aabb_float_bits(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+AABB_INLINE float aabb_bits_float(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* The index of the lowest set bit. `word` is not zero. */
+AABB_INLINE uint32_t aabb_lowest_bit(uint64_t word) {
+#if defined(__GNUC__) || defined(__clang__)
+    return (uint32_t)__builtin_ctzll(word);
+#else
+    unsigned long index;
+    if (_BitScanForward(&index, (unsigned long)word)) return index;
+    _BitScanForward(&index, (unsigned long)(word >> 32));
+    return index + 32;
+#endif
+}
+
+/* How many bits it takes to write `word`, which is not zero. */
+AABB_INLINE uint32_t aabb_bit_width(uint64_t word) {
+#if defined(__GNUC__) || defined(__clang__)
+    return 64 - (uint32_t)__builtin_clzll(word);
+#else
+    unsigned long index;
+    if (_BitScanReverse(&index, (unsigned long)(word >> 32))) return index + 33;
+    _BitScanReverse(&index, (unsigned long)word);
+    return index + 1;
+#endif
+}
+
+#endif

@@ -1,0 +1,87 @@
+/* The OS's threads, locks and condition variables under one set of names. C11's <threads.h> is
+ * missing from MinGW and macOS, and crashes ThreadSanitizer. */
+#ifndef AABB_BASE_THREAD_H
+#define AABB_BASE_THREAD_H
+
+#include "base/compiler.h"
+
+#ifdef _WIN32
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+typedef HANDLE aabb_thread_t;
+typedef DWORD aabb_thread_result_t;
+#define AABB_THREAD_CALL WINAPI
+
+typedef struct aabb_monitor {
+    SRWLOCK lock;
+    CONDITION_VARIABLE changed;
+} aabb_monitor_t;
+
+AABB_INLINE bool aabb_thread_start(aabb_thread_t *thread, LPTHREAD_START_ROUTINE run, void *data) {
+    *thread = CreateThread(NULL, 0, run, data, 0, NULL);
+    return *thread != NULL;
+}
+
+AABB_INLINE void aabb_thread_join(aabb_thread_t thread) {
+    WaitForSingleObject(thread, INFINITE);
+    CloseHandle(thread);
+}
+
+AABB_INLINE bool aabb_monitor_init(aabb_monitor_t *monitor) {
+    InitializeSRWLock(&monitor->lock);
+    InitializeConditionVariable(&monitor->changed);
+    return true;
+}
+
+AABB_INLINE void aabb_monitor_destroy(aabb_monitor_t *monitor) { (void)monitor; }
+AABB_INLINE void aabb_lock(aabb_monitor_t *monitor) { AcquireSRWLockExclusive(&monitor->lock); }
+AABB_INLINE void aabb_unlock(aabb_monitor_t *monitor) { ReleaseSRWLockExclusive(&monitor->lock); }
+AABB_INLINE void aabb_wake(aabb_monitor_t *monitor) { WakeAllConditionVariable(&monitor->changed); }
+
+AABB_INLINE void aabb_wait(aabb_monitor_t *monitor) {
+    SleepConditionVariableSRW(&monitor->changed, &monitor->lock, INFINITE, 0);
+}
+
+#else
+
+#include <pthread.h>
+
+typedef pthread_t aabb_thread_t;
+typedef void *aabb_thread_result_t;
+#define AABB_THREAD_CALL
+
+typedef struct aabb_monitor {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+} aabb_monitor_t;
+
+AABB_INLINE bool aabb_thread_start(aabb_thread_t *thread, void *(*run)(void *), void *data) {
+    return pthread_create(thread, NULL, run, data) == 0;
+}
+
+AABB_INLINE void aabb_thread_join(aabb_thread_t thread) { pthread_join(thread, NULL); }
+
+AABB_INLINE bool aabb_monitor_init(aabb_monitor_t *monitor) {
+    if (pthread_mutex_init(&monitor->lock, NULL) != 0) return false;
+    if (pthread_cond_init(&monitor->changed, NULL) == 0) return true;
+    pthread_mutex_destroy(&monitor->lock);
+    return false;
+}
+
+AABB_INLINE void aabb_monitor_destroy(aabb_monitor_t *monitor) {
+    pthread_cond_destroy(&monitor->changed);
+    pthread_mutex_destroy(&monitor->lock);
+}
+
+AABB_INLINE void aabb_lock(aabb_monitor_t *monitor) { pthread_mutex_lock(&monitor->lock); }
+AABB_INLINE void aabb_unlock(aabb_monitor_t *monitor) { pthread_mutex_unlock(&monitor->lock); }
+AABB_INLINE void aabb_wake(aabb_monitor_t *monitor) { pthread_cond_broadcast(&monitor->changed); }
+
+AABB_INLINE void aabb_wait(aabb_monitor_t *monitor) {
+    pthread_cond_wait(&monitor->changed, &monitor->lock);
+}
+
+#endif
+#endif

@@ -1,0 +1,62 @@
+/* Each worker starts on its own share of the tasks, and then helps with the others'. So from phase
+ * to phase a worker tends to meet the data that is already in its cache. */
+#include "base/workers.h"
+
+#include <stdatomic.h>
+
+#include "base/cpu.h"
+
+/* Fewer items than this are done sooner than another thread can be called in. */
+enum { MIN_ITEMS_PER_WORKER = 2048 };
+
+typedef struct share {
+    _Alignas(AABB_CACHE_LINE) atomic_uint next;
+    uint32_t end;
+} share_t;
+
+typedef struct phase {
+    share_t shares[AABB_MAX_WORKERS];
+    aabb_task_fn *task;
+    void *data;
+    uint64_t float_mode;
+    uint32_t worker_count;
+} phase_t;
+
+static void work(void *data, uint32_t worker) {
+    phase_t *phase = data;
+    const uint64_t own_mode = aabb_float_mode();
+    aabb_set_float_mode(phase->float_mode);
+    for (uint32_t turn = 0; turn < phase->worker_count; turn++) {
+        share_t *share = &phase->shares[(worker + turn) % phase->worker_count];
+        for (uint32_t task = share->next++; task < share->end; task = share->next++)
+            phase->task(phase->data, task, worker);
+    }
+    aabb_set_float_mode(own_mode);
+}
+
+static AABB_NOINLINE void run_in_parallel(const aabb_workers_t *workers, uint32_t worker_count,
+                                          aabb_task_fn *task, void *data, uint32_t task_count) {
+    phase_t phase = {
+        .task = task, .data = data, .float_mode = aabb_float_mode(), .worker_count = worker_count};
+    for (uint32_t i = 0; i < worker_count; i++) {
+        atomic_init(&phase.shares[i].next, (uint32_t)((uint64_t)task_count * i / worker_count));
+        phase.shares[i].end = (uint32_t)((uint64_t)task_count * (i + 1) / worker_count);
+    }
+    workers->parallel_for(workers->context, work, &phase, worker_count);
+}
+
+uint32_t aabb_workers_for(const aabb_workers_t *workers, uint64_t item_count) {
+    const uint64_t worthwhile = AABB_MAX(item_count / MIN_ITEMS_PER_WORKER, 1);
+    return (uint32_t)AABB_MIN(worthwhile, workers->count);
+}
+
+void aabb_workers_run(const aabb_workers_t *workers, uint64_t item_count, aabb_task_fn *task,
+                      void *data, uint32_t task_count) {
+    const uint32_t worthwhile = aabb_workers_for(workers, item_count);
+    const uint32_t worker_count = AABB_MIN(worthwhile, task_count);
+    if (worker_count > 1) {
+        run_in_parallel(workers, worker_count, task, data, task_count);
+    } else {
+        for (uint32_t i = 0; i < task_count; i++) task(data, i, 0);
+    }
+}

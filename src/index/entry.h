@@ -1,0 +1,80 @@
+/* An entry is a box, what it stands for, and a digest of its layers and mask, in 32 bytes. Eight
+ * entries make a node.
+ *
+ * It is laid out so that eight lanes treat all of it alike. The max corner is negated, so a union
+ * is one min and an overlap test is one comparison. The two integers are tagged to read as normal
+ * floats, so no float instruction traps on them, slows down or flushes them. */
+#ifndef AABB_INDEX_ENTRY_H
+#define AABB_INDEX_ENTRY_H
+
+#include <math.h>
+
+#include "math/box.h"
+
+enum { AABB_FANOUT = 8 };
+
+typedef struct aabb_entry {
+    float min[AABB_AXES];
+    uint32_t tagged_target; /* An item in a leaf, and a node above. */
+    float negated_max[AABB_AXES];
+    uint32_t sight; /* Folded layers in the low half, the folded mask in the high one. */
+} aabb_entry_t;
+
+#define AABB_TARGET_TAG 0x20000000U /* Also the limit on items, nodes and entries. */
+
+/* With no layer or mask bit. Any such bit makes the sight a more negative float than this. */
+#define AABB_SIGHT_NONE 0xA000A000U
+
+enum { AABB_FOLDED_BITS = 13 }; /* What the tag leaves of each half. */
+
+AABB_INLINE uint32_t aabb_target(const aabb_entry_t *entry) {
+    return entry->tagged_target - AABB_TARGET_TAG;
+}
+
+/* Sets that share a bit still do when folded, so the index culls safely. */
+AABB_INLINE uint32_t aabb_fold(uint64_t bits) {
+    bits |= bits >> 4 * AABB_FOLDED_BITS;
+    bits |= bits >> 2 * AABB_FOLDED_BITS;
+    bits |= bits >> AABB_FOLDED_BITS;
+    return (uint32_t)bits & ((1U << AABB_FOLDED_BITS) - 1);
+}
+
+AABB_INLINE uint32_t aabb_sight(uint64_t layers, uint64_t mask) {
+    return AABB_SIGHT_NONE | aabb_fold(layers) | aabb_fold(mask) << 16;
+}
+
+/* The bits of another's sight that mean one of the two sees the other. */
+AABB_INLINE uint32_t aabb_sight_wanted(uint32_t sight) { return sight << 16 | sight >> 16; }
+
+AABB_INLINE aabb_entry_t aabb_entry(const aabb_box_t *box, uint32_t target, uint32_t sight) {
+    return (aabb_entry_t){{box->min.x, box->min.y, box->min.z},
+                          AABB_TARGET_TAG + target,
+                          {-box->max.x, -box->max.y, -box->max.z},
+                          sight};
+}
+
+/* Fills an unused lane. It meets nothing, and adds nothing to a union. */
+AABB_INLINE aabb_entry_t aabb_empty_entry(void) {
+    return (aabb_entry_t){{INFINITY, INFINITY, INFINITY},
+                          AABB_TARGET_TAG,
+                          {INFINITY, INFINITY, INFINITY},
+                          AABB_SIGHT_NONE};
+}
+
+AABB_INLINE float aabb_entry_size(const aabb_entry_t *entry, int axis) {
+    return -entry->negated_max[axis] - entry->min[axis];
+}
+
+/* Twice the centre. */
+AABB_INLINE float aabb_entry_middle(const aabb_entry_t *entry, int axis) {
+    return entry->min[axis] - entry->negated_max[axis];
+}
+
+/* The sum of the sides, leaving out a 2D box's z. */
+AABB_INLINE float aabb_entry_girth(const aabb_entry_t *entry) {
+    const float depth = aabb_entry_size(entry, AABB_Z);
+    return aabb_entry_size(entry, AABB_X) + aabb_entry_size(entry, AABB_Y) +
+           (depth < AABB_LIMIT ? depth : 0);
+}
+
+#endif

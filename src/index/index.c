@@ -1,0 +1,150 @@
+/* Which group an item joins, and edits to single items. */
+#include "index/index.h"
+
+/* An item gets a new leaf each time its leaf's items have together travelled this much of the
+ * leaf's girth. In 3D that is three quarters of a side. */
+static const float travel_before_rehoming = 0.25f;
+
+void aabb_index_free(aabb_index_t *index) {
+    for (uint32_t group = 0; group < AABB_MAX_GROUPS; group++)
+        aabb_tree_free(&index->groups[group].tree, index->allocator);
+    aabb_buffer_free(index->allocator, &index->scratch);
+}
+
+static void forget_members(aabb_group_t *group) { *group = (aabb_group_t){.tree = group->tree}; }
+
+void aabb_index_clear(aabb_index_t *index) {
+    for (uint32_t group = 0; group < index->group_count; group++) {
+        aabb_tree_clear(&index->groups[group].tree);
+        forget_members(&index->groups[group]);
+    }
+    index->group_count = 0;
+}
+
+void aabb_index_set_columns(aabb_index_t *index, uint32_t *places, uint8_t *group_of) {
+    index->group_of = group_of;
+    for (uint32_t group = 0; group < AABB_MAX_GROUPS; group++)
+        index->groups[group].tree.places = places;
+}
+
+static bool meets(const aabb_group_t *group, uint64_t layers, uint64_t mask) {
+    return (group->layers & mask) || (group->masks & layers);
+}
+
+bool aabb_groups_meet(const aabb_index_t *index, uint32_t a, uint32_t b) {
+    const aabb_group_t *other = &index->groups[b];
+    return (a != AABB_STATIC_GROUP || b != AABB_STATIC_GROUP) &&
+           meets(&index->groups[a], other->layers, other->masks);
+}
+
+/* An item that sees its own kind joins others that do and that it meets: one tree serves them best.
+ * An item that does not joins others that do not and that it cannot meet: their tree needs no join. */
+uint32_t aabb_index_choose_group(const aabb_index_t *index, bool dynamic, uint64_t layers,
+                                 uint64_t mask) {
+    if (!dynamic) return AABB_STATIC_GROUP;
+    const bool sees_own_kind = layers & mask;
+    uint32_t vacant = AABB_NO_GROUP;
+    for (uint32_t number = AABB_STATIC_GROUP + 1; number < AABB_MAX_GROUPS; number++) {
+        const aabb_group_t *group = &index->groups[number];
+        if (!group->layers && !group->masks) {
+            vacant = AABB_MIN(vacant, number);
+            if (number >= index->group_count) break;
+        } else if (sees_own_kind == ((group->layers & group->masks) != 0) &&
+                   sees_own_kind == meets(group, layers, mask)) {
+            return number;
+        }
+    }
+    if (vacant != AABB_NO_GROUP) return vacant;
+    /* Out of groups. Items of one kind at least stay together. */
+    const uint32_t hash = (uint32_t)((layers ^ mask << 1) * 0x9E3779B97F4A7C15U >> 32);
+    return AABB_STATIC_GROUP + 1 + hash % (AABB_MAX_GROUPS - 1);
+}
+
+void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask) {
+    index->groups[group].layers |= layers;
+    index->groups[group].masks |= mask;
+    index->group_count = AABB_MAX(index->group_count, group + 1);
+}
+
+void aabb_index_insert(aabb_index_t *index, uint32_t group, const aabb_entry_t *item) {
+    aabb_tree_insert(&index->groups[group].tree, item);
+    index->groups[group].changes++;
+    index->groups[group].insertions++;
+    index->group_of[aabb_target(item)] = (uint8_t)group;
+}
+
+void aabb_index_remove(aabb_index_t *index, uint32_t item) {
+    aabb_group_t *group = &index->groups[index->group_of[item]];
+    index->group_of[item] = AABB_NO_GROUP;
+    aabb_tree_remove(&group->tree, item);
+    if (!group->tree.item_count) forget_members(group);
+}
+
+void aabb_index_widen_sight(aabb_index_t *index, uint32_t item, uint32_t sight) {
+    aabb_group_t *group = &index->groups[index->group_of[item]];
+    group->tree.entries[group->tree.places[item]].sight |= sight;
+    aabb_tree_tighten(&group->tree, group->tree.places[item]);
+}
+
+static aabb_bounds_t bounds_of(const aabb_box_t *box) {
+    return aabb_bounds_of_corners(lanes_load3(&box->min), lanes_load3(&box->max));
+}
+
+/* Gives an item whose entry has its new box the leaf that suits it now. */
+static bool rehome(aabb_index_t *index, uint32_t item) {
+    const uint32_t number = index->group_of[item];
+    if (!aabb_index_reserve(index, number)) return false;
+    aabb_group_t *group = &index->groups[number];
+    const aabb_entry_t entry = group->tree.entries[group->tree.places[item]];
+    aabb_tree_remove(&group->tree, item);
+    aabb_tree_insert(&group->tree, &entry);
+    group->insertions++;
+    return true;
+}
+
+static float distance(const aabb_entry_t *a, const aabb_entry_t *b) {
+    float sum = 0;
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        sum += fabsf(aabb_entry_middle(a, axis) - aabb_entry_middle(b, axis));
+    return sum / 2;
+}
+
+static void settle(aabb_index_t *index, uint32_t item, const aabb_entry_t *before) {
+    aabb_tree_t *tree = &index->groups[index->group_of[item]].tree;
+    const uint32_t at = tree->places[item];
+    aabb_node_t *leaf = &tree->nodes[at / AABB_FANOUT];
+    leaf->travel += distance(&tree->entries[at], before);
+    if (leaf->travel > travel_before_rehoming * aabb_entry_girth(&tree->entries[aabb_above(tree, at)])) {
+        leaf->travel = 0;
+        if (rehome(index, item)) return;
+    }
+    aabb_tree_tighten(tree, tree->places[item]);
+}
+
+void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *before) {
+    const aabb_entry_t entry = aabb_entry(before, item, AABB_SIGHT_NONE);
+    settle(index, item, &entry);
+}
+
+void aabb_index_move(aabb_index_t *index, uint32_t item, const aabb_box_t *box) {
+    const aabb_tree_t *tree = &index->groups[index->group_of[item]].tree;
+    aabb_entry_t *entry = &tree->entries[tree->places[item]];
+    const aabb_entry_t before = *entry;
+    aabb_entry_set_box(entry, bounds_of(box));
+    settle(index, item, &before);
+}
+
+/* A first move that leaves its neighbourhood. If it is a jump, growing to hold it would make
+ * queries all along the way visit that neighbourhood. */
+void aabb_index_move_outward(aabb_index_t *index, uint32_t item, const aabb_box_t *box) {
+    const aabb_tree_t *tree = &index->groups[index->group_of[item]].tree;
+    const aabb_bounds_t bounds = bounds_of(box);
+    uint32_t at = tree->places[item];
+    const aabb_entry_t before = tree->entries[at], after = aabb_entry(box, item, before.sight);
+    const float reach = aabb_entry_girth(&tree->entries[aabb_above(tree, aabb_above(tree, at))]);
+    tree->entries[at] = after;
+    if (distance(&after, &before) > reach && rehome(index, item)) return;
+    for (at = aabb_above(tree, tree->places[item]); !aabb_entry_holds(&tree->entries[at], bounds);
+         at = aabb_above(tree, at))
+        aabb_entry_grow(&tree->entries[at], bounds);
+}

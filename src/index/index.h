@@ -1,0 +1,108 @@
+/* The spatial index: a few trees, and the rules for which one an item joins and when each is mended.
+ *
+ * Items are grouped so that those which cannot meet share a tree that is never joined with itself,
+ * or sit in trees that are never joined with each other. Group 0 holds the static items.
+ *
+ * A round is the time between two steps. An item's first move in a round only grows the entries
+ * above it; the step then refits or repacks a busy tree whole, and settles a quiet one's movers one
+ * by one. Any further move settles at once, so an index that is never stepped stays tight too. */
+#ifndef AABB_INDEX_INDEX_H
+#define AABB_INDEX_INDEX_H
+
+#include "index/bounds.h"
+#include "index/tree.h"
+
+enum { AABB_STATIC_GROUP = 0, AABB_MAX_GROUPS = 16, AABB_NO_GROUP = AABB_MAX_GROUPS };
+
+/* Settling and probing one item costs about as much as refitting and joining this many. */
+enum { AABB_BUSY_RATIO = 8 };
+
+typedef struct aabb_group {
+    aabb_tree_t tree;
+    uint64_t layers, masks; /* Of all that joined since it was last empty. */
+    uint32_t changes;       /* This round. */
+    uint32_t insertions;    /* This round, since the last pack. */
+    uint32_t count_before;  /* The item count when `insertions` was 0. */
+    /* What the tree has cost since it was packed, in nodes visited by joins. */
+    uint64_t total_work, last_work, rounds;
+    float packed_leaf_girth;
+} aabb_group_t;
+
+typedef struct aabb_index {
+    aabb_group_t groups[AABB_MAX_GROUPS];
+    uint32_t group_count;
+    uint8_t *group_of; /* For each item; AABB_NO_GROUP if it is not in the index. */
+    aabb_allocator_t *allocator;
+    aabb_buffer_t scratch;
+} aabb_index_t;
+
+void aabb_index_free(aabb_index_t *index);
+void aabb_index_clear(aabb_index_t *index); /* The owner resets `group_of`. */
+/* The owner keeps one of each for every item, and says so whenever they move. */
+void aabb_index_set_columns(aabb_index_t *index, uint32_t *places, uint8_t *group_of);
+
+/* ---- Items ---- */
+
+uint32_t aabb_index_choose_group(const aabb_index_t *index, bool dynamic, uint64_t layers,
+                                 uint64_t mask);
+/* Notes that a group is to hold items with these layers and mask. */
+void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask);
+/* After this, one insertion into the group cannot fail. */
+bool aabb_index_reserve(aabb_index_t *index, uint32_t group);
+void aabb_index_insert(aabb_index_t *index, uint32_t group, const aabb_entry_t *item);
+void aabb_index_remove(aabb_index_t *index, uint32_t item);
+/* Counts an item as changed this round, though its entry is not. */
+AABB_INLINE void aabb_index_note_change(aabb_index_t *index, uint32_t item) {
+    index->groups[index->group_of[item]].changes++;
+}
+
+/* Adds bits to an item's sight. */
+void aabb_index_widen_sight(aabb_index_t *index, uint32_t item, uint32_t sight);
+
+/* Moves an item and settles it. Like the two below, it cannot fail: short of memory, it leaves the
+ * tree looser. */
+void aabb_index_move(aabb_index_t *index, uint32_t item, const aabb_box_t *box);
+
+/* Tightens the tree around an item that moved from `before`, or finds it a better leaf. */
+void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *before);
+
+void aabb_index_move_outward(aabb_index_t *index, uint32_t item, const aabb_box_t *box);
+
+/* An item's first move in a round, to `box`, which `bounds` repeats. Most moves stretch a leaf and
+ * many its parent, so those two grow without a branch to mispredict. */
+AABB_INLINE void aabb_index_move_first(aabb_index_t *index, uint32_t item, const aabb_box_t *box,
+                                       aabb_bounds_t bounds) {
+    aabb_group_t *group = &index->groups[index->group_of[item]];
+    const aabb_tree_t *tree = &group->tree;
+    aabb_entry_t *entries = tree->entries;
+    const uint32_t at = tree->places[item], leaf = aabb_above(tree, at);
+    const uint32_t twig = aabb_above(tree, leaf);
+    group->changes++;
+    if (AABB_UNLIKELY(!aabb_entry_holds(&entries[aabb_above(tree, twig)], bounds))) {
+        aabb_index_move_outward(index, item, box);
+        return;
+    }
+    aabb_entry_set_box(&entries[at], bounds);
+    aabb_entry_grow(&entries[leaf], bounds);
+    aabb_entry_grow(&entries[twig], bounds);
+}
+
+/* ---- Groups ---- */
+
+/* Whether any item of one could see, or be seen by, any of the other. */
+bool aabb_groups_meet(const aabb_index_t *index, uint32_t a, uint32_t b);
+
+/* So much of it changed this round that handling it whole is cheaper than item by item. */
+bool aabb_group_is_busy(const aabb_group_t *group);
+
+/* Refits a busy group's tree, or repacks it if that would pay. */
+bool aabb_index_refresh(aabb_index_t *index, aabb_group_t *group, const aabb_workers_t *workers);
+
+/* Returns room for `count` items, to be filled and then given to aabb_index_pack(). */
+aabb_entry_t *aabb_index_begin_pack(aabb_index_t *index, aabb_group_t *group, uint32_t count);
+void aabb_index_pack(aabb_index_t *index, aabb_group_t *group, uint32_t count,
+                     const aabb_workers_t *workers);
+
+void aabb_index_end_round(aabb_index_t *index);
+
+#endif

@@ -1,0 +1,125 @@
+/* A join descends both sides together, a batch of overlapping pairs at a time. Each turn opens one
+ * side of every pair, and the survivors are taken all the way down before more are made. So the
+ * kernel sees long batches, and the scratch space is one batch a level. */
+#include "index/join.h"
+
+enum { SIZE_SAMPLES = 4 };
+
+static const aabb_entry_t *entry_of(aabb_side_t side, uint32_t i) {
+    return &side.entries[side.at[i]];
+}
+
+static aabb_side_t skip(aabb_side_t side, uint32_t count) {
+    side.at += count;
+    return side;
+}
+
+/* The side with the larger boxes: opening it culls more. */
+static int side_to_open(const aabb_side_t sides[2], uint32_t count) {
+    if (!sides[0].height || !sides[1].height || sides[0].entries == sides[1].entries)
+        return sides[1].height >= sides[0].height;
+    uint32_t votes = 0;
+    for (uint32_t sample = 0; sample < SIZE_SAMPLES; sample++) {
+        const uint32_t i = sample * count / SIZE_SAMPLES;
+        votes += aabb_entry_girth(entry_of(sides[1], i)) > aabb_entry_girth(entry_of(sides[0], i));
+    }
+    return 2 * votes >= SIZE_SAMPLES;
+}
+
+static void report(aabb_join_t *join, const aabb_side_t sides[2], uint32_t count,
+                   aabb_frontier_t *pairs) {
+    const aabb_side_t first = sides[0], second = sides[1];
+    for (uint32_t i = 0; i < count; i++) {
+        pairs->sides[0][i] = aabb_target(entry_of(first, i));
+        pairs->sides[1][i] = aabb_target(entry_of(second, i));
+    }
+    pairs->count = count;
+    join->ended = !join->found(join->context, pairs);
+}
+
+static void descend(aabb_join_t *join, const aabb_side_t sides[2], uint32_t count,
+                    aabb_frontier_t *frontier) {
+    if (!count) return;
+    if (!sides[0].height && !sides[1].height) {
+        report(join, sides, count, frontier);
+        return;
+    }
+    const int opened = side_to_open(sides, count);
+    const aabb_side_t probes = sides[!opened], targets = sides[opened];
+    aabb_side_t below[2];
+    below[!opened] = (aabb_side_t){probes.entries, frontier->sides[0], probes.height};
+    below[opened] = (aabb_side_t){targets.entries, frontier->sides[1], targets.height - 1};
+    join->work += count;
+    for (uint32_t done = 0; done < count && !join->ended;) {
+        done += join->kernel->open(skip(probes, done), skip(targets, done), count - done, frontier);
+        descend(join, below, frontier->count, frontier + 1);
+    }
+}
+
+/* The pairs whose items are under different entries of one of these nodes. */
+static void join_children(aabb_join_t *join, aabb_side_t nodes, uint32_t count,
+                          aabb_frontier_t *frontier) {
+    const aabb_side_t children[2] = {{nodes.entries, frontier->sides[0], nodes.height - 1},
+                                     {nodes.entries, frontier->sides[1], nodes.height - 1}};
+    for (uint32_t done = 0; done < count && !join->ended;) {
+        done += join->kernel->pair_up(skip(nodes, done), count - done, frontier);
+        descend(join, children, frontier->count, frontier + 1);
+    }
+}
+
+static bool sees_own_kind(const aabb_entry_t *entry) {
+    return (entry->sight & aabb_sight_wanted(entry->sight)) != AABB_SIGHT_NONE;
+}
+
+static void join_branches(aabb_join_t *join, aabb_side_t nodes, uint32_t count,
+                          aabb_frontier_t *frontier) {
+    /* Few nodes at a time, so that what the lower levels load is still cached for this one. */
+    const uint32_t stride = nodes.height > 3 ? 1 : nodes.height > 2 ? AABB_FANOUT : AABB_BATCH / AABB_FANOUT;
+    const aabb_side_t children = {nodes.entries, frontier->sides[0], nodes.height - 1};
+    if (!children.height) {
+        join_children(join, nodes, count, frontier);
+        return;
+    }
+    for (uint32_t done = 0; done < count && !join->ended; done += stride) {
+        const uint32_t taken = AABB_MIN(stride, count - done);
+        uint32_t child_count = 0;
+        for (uint32_t i = done; i < done + taken; i++) {
+            const uint32_t first = aabb_target(entry_of(nodes, i)) * AABB_FANOUT;
+            for (uint32_t at = first; at < first + AABB_FANOUT; at++) {
+                frontier->sides[0][child_count] = at;
+                child_count += sees_own_kind(&nodes.entries[at]);
+            }
+        }
+        join_branches(join, children, child_count, frontier + 1);
+        join_children(join, skip(nodes, done), taken, frontier);
+    }
+}
+
+static aabb_side_t single(const aabb_tree_t *tree, const uint32_t *at) {
+    return (aabb_side_t){tree->entries, at, tree->nodes[aabb_target(&tree->entries[*at])].height};
+}
+
+void aabb_join_within(aabb_join_t *join, const aabb_tree_t *tree, const aabb_branches_t *branches,
+                      uint32_t task) {
+    const aabb_side_t node = single(tree, &branches->at[task]);
+    (task < branches->trunk_count ? join_children : join_branches)(join, node, 1, join->frontiers);
+}
+
+void aabb_join_across(aabb_join_t *join, const aabb_tree_t *tree, uint32_t at,
+                      const aabb_tree_t *other) {
+    const uint32_t root = AABB_ROOT;
+    const aabb_side_t sides[2] = {single(tree, &at), single(other, &root)};
+    descend(join, sides, 1, join->frontiers);
+}
+
+void aabb_join_probes(aabb_join_t *join, const aabb_entry_t *probes, uint32_t count,
+                      const aabb_tree_t *tree) {
+    aabb_frontier_t *start = join->frontiers;
+    for (uint32_t i = 0; i < count; i++) {
+        start->sides[0][i] = i;
+        start->sides[1][i] = AABB_ROOT;
+    }
+    const aabb_side_t sides[2] = {{probes, start->sides[0], 0},
+                                  {tree->entries, start->sides[1], tree->height}};
+    descend(join, sides, count, start + 1);
+}

@@ -1,0 +1,36 @@
+/* Finding the pairs of items that overlap, within a tree or between two. */
+#ifndef AABB_INDEX_JOIN_H
+#define AABB_INDEX_JOIN_H
+
+#include "index/kernel.h"
+
+/* Gets a batch of pairs of items that overlap and whose folded sights meet, and may overwrite it.
+ * Returns false to end the join. */
+typedef bool aabb_found_fn(void *context, aabb_frontier_t *pairs);
+
+/* One worker's part in a join. */
+typedef struct aabb_join {
+    const aabb_kernel_t *kernel;
+    aabb_frontier_t *frontiers; /* aabb_join_depth() of them. */
+    aabb_found_fn *found;
+    void *context;
+    uint64_t work; /* Counts the nodes visited. */
+    bool ended;
+} aabb_join_t;
+
+/* Enough frontiers for any join of trees up to this height. */
+AABB_INLINE uint32_t aabb_join_depth(uint32_t height) { return 2 * height + 1; }
+
+/* One of the tasks that together find each pair within a tree once. */
+void aabb_join_within(aabb_join_t *join, const aabb_tree_t *tree, const aabb_branches_t *branches,
+                      uint32_t task);
+
+/* The pairs of an item under entry `at` of `tree` and an item of `other`, in that order. */
+void aabb_join_across(aabb_join_t *join, const aabb_tree_t *tree, uint32_t at,
+                      const aabb_tree_t *other);
+
+/* The pairs of one of up to AABB_BATCH loose items and an item of `tree`, in that order. */
+void aabb_join_probes(aabb_join_t *join, const aabb_entry_t *probes, uint32_t count,
+                      const aabb_tree_t *tree);
+
+#endif

@@ -1,0 +1,67 @@
+/* The inner loops, compiled once for each instruction set. A call does a whole batch, and all
+ * kernels give the same bits. */
+#ifndef AABB_INDEX_KERNEL_H
+#define AABB_INDEX_KERNEL_H
+
+#include "index/tree.h"
+
+enum {
+    /* Long enough to hide cache misses behind each other, short enough to stay in the first-level
+     * cache. */
+    AABB_BATCH = 256,
+    AABB_BATCH_SLACK = 48 /* Kernels store whole vectors, and finish the node that they are on. */
+};
+
+/* Pairs of entries that overlap. */
+typedef struct aabb_frontier {
+    uint32_t sides[2][AABB_BATCH + AABB_BATCH_SLACK];
+    uint32_t count;
+} aabb_frontier_t;
+
+/* One side of a batch of pairs. */
+typedef struct aabb_side {
+    const aabb_entry_t *entries;
+    const uint32_t *at;
+    uint32_t height;
+} aabb_side_t;
+
+/* An item, with the top bit set if it is dynamic. Of two boxes, the higher rank leads the hit. */
+#define AABB_RANK_DYNAMIC 0x80000000U
+
+typedef struct aabb_push {
+    aabb_vec_t hit;
+    uint32_t overlaps; /* 1 or 0. */
+} aabb_push_t;
+
+typedef struct aabb_kernel {
+    const char *name;
+
+    /* Tests each probe against the entries under its target, and lists the (probe, entry) pairs
+     * that overlap and may see each other. Stops at a full batch, and returns how many it took. */
+    uint32_t (*open)(aabb_side_t probes, aabb_side_t targets, uint32_t count, aabb_frontier_t *found);
+    /* Likewise lists the pairs among the entries under each target. */
+    uint32_t (*pair_up)(aabb_side_t targets, uint32_t count, aabb_frontier_t *found);
+
+    /* aabb_hit_between() for pairs of ranks. All three arrays are padded to a multiple of 8. */
+    void (*hits)(const aabb_box_t *boxes, const uint32_t *selves, const uint32_t *others,
+                 uint32_t count, aabb_push_t *pushes);
+} aabb_kernel_t;
+
+/* Those that this machine can run, fastest first, and then NULL. */
+const aabb_kernel_t *aabb_kernel(uint32_t index);
+
+#if defined(AABB_X86)
+#define AABB_KERNEL_SSE2 1
+#ifndef AABB_NO_AVX2
+#define AABB_KERNEL_AVX2 1
+#endif
+#elif defined(AABB_ARM64)
+#define AABB_KERNEL_NEON 1
+#elif defined(__wasm_simd128__)
+#define AABB_KERNEL_SIMD128 1
+#endif
+
+extern const aabb_kernel_t aabb_kernel_avx2, aabb_kernel_sse2, aabb_kernel_neon,
+    aabb_kernel_simd128, aabb_kernel_scalar;
+
+#endif

@@ -1,0 +1,11 @@
+/* A kernel, written once over the lane and node operations that its file has included. */
+#ifndef AABB_INDEX_KERNEL_BODY_H
+#define AABB_INDEX_KERNEL_BODY_H
+
+#include "index/kernel_hits.h"
+#include "index/kernel_join.h"
+
+#define KERNEL(name)                                                                               \
+    { name, open_targets, pair_up, find_hits }
+
+#endif

@@ -1,0 +1,74 @@
+/* The operations of node_narrow.h where a register holds a whole entry. */
+#ifndef AABB_INDEX_NODE_AVX2_H
+#define AABB_INDEX_NODE_AVX2_H
+
+#include "base/lanes_avx2.h"
+#include "index/entry.h"
+
+typedef struct probe {
+    lanes_t limits, keep;
+} probe_t;
+
+LANES_FN probe_t probe_of(const aabb_entry_t *entry) {
+    enum { INTEGER_LANES = 0x88, SWAP_LAST_HALVES = _MM_SHUFFLE(2, 3, 1, 0) };
+    const lanes_t own = lanes_load(entry);
+    const lanes_t turned = lanes_xor(_mm256_permute2f128_ps(own, own, 1), lanes_splat(-0.0f));
+    const lanes_t fixed = _mm256_setr_ps(0, 0, 0, INFINITY, 0, 0, 0, aabb_bits_float(AABB_SIGHT_NONE));
+    const __m256i wanted = _mm256_shufflehi_epi16(_mm256_castps_si256(own), SWAP_LAST_HALVES);
+    const __m256i rest = _mm256_setr_epi32(-1, -1, -1, -1, -1, -1, -1, 0);
+    return (probe_t){_mm256_blend_ps(turned, fixed, INTEGER_LANES),
+                     _mm256_castsi256_ps(_mm256_or_si256(wanted, rest))};
+}
+
+/* Packs four comparisons into a byte a lane. */
+LANES_FN __m256i pack_truths(const __m256i truths[4]) {
+    return _mm256_packs_epi16(_mm256_packs_epi32(truths[0], truths[1]),
+                              _mm256_packs_epi32(truths[2], truths[3]));
+}
+
+LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_lane) {
+    __m256i truths[AABB_FANOUT];
+    AABB_UNROLL for (int lane = 0; lane < AABB_FANOUT; lane++) {
+        const lanes_t truth = lanes_less(lanes_and(lanes_load(&node[lane]), probe.keep), probe.limits);
+        truths[lane] = lane < first_lane ? _mm256_setzero_si256() : _mm256_castps_si256(truth);
+    }
+    const __m256i first = pack_truths(truths), last = pack_truths(truths + 4);
+    const __m256i both_halves = _mm256_and_si256(_mm256_blend_epi32(first, last, 0xF0),
+                                                 _mm256_permute2x128_si256(first, last, 0x21));
+    return lanes_mask(_mm256_castsi256_ps(_mm256_cmpeq_epi32(both_halves, _mm256_set1_epi32(-1))));
+}
+
+/* For each mask, the numbers of its set bits, a byte each. */
+#define PUSH_LANE(mask, lane, rest) ((uint64_t)(rest) << 8 * ((mask) >> (lane)&1) | ((mask) >> (lane)&1 ? (lane) : 0))
+#define SET_LANES(m) PUSH_LANE(m, 0U, PUSH_LANE(m, 1U, PUSH_LANE(m, 2U, PUSH_LANE(m, 3U, PUSH_LANE(m, 4U, PUSH_LANE(m, 5U, PUSH_LANE(m, 6U, PUSH_LANE(m, 7U, 0))))))))
+#define SET_LANES_4(m) SET_LANES(m), SET_LANES((m) + 1), SET_LANES((m) + 2), SET_LANES((m) + 3)
+#define SET_LANES_16(m) SET_LANES_4(m), SET_LANES_4((m) + 4), SET_LANES_4((m) + 8), SET_LANES_4((m) + 12)
+#define SET_LANES_64(m) SET_LANES_16(m), SET_LANES_16((m) + 16), SET_LANES_16((m) + 32), SET_LANES_16((m) + 48)
+
+LANES_FN uint32_t append_pairs(uint32_t *probes, uint32_t *entries, uint32_t probe, uint32_t first,
+                               uint32_t mask) {
+    static const uint64_t set_lanes[256] = {SET_LANES_64(0), SET_LANES_64(64), SET_LANES_64(128),
+                                            SET_LANES_64(192)};
+    const __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&set_lanes[mask]));
+    lanes_store(probes, lanes_splat_bits(probe));
+    lanes_store(entries, lanes_add_bits(_mm256_castsi256_ps(lanes), lanes_splat_bits(first)));
+    return (uint32_t)_mm_popcnt_u32(mask);
+}
+
+LANES_FN void load_columns(const void *const rows[LANE_COUNT], size_t offset, lanes_t columns[4]) {
+    AABB_UNROLL for (int i = 0; i < 4; i++) {
+        const void *low = (const char *)rows[i] + offset, *high = (const char *)rows[i + 4] + offset;
+        columns[i] = _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(low)), _mm_loadu_ps(high), 1);
+    }
+    lanes_transpose(columns);
+}
+
+LANES_FN void store_columns(void *rows, lanes_t columns[4]) {
+    lanes_transpose(columns);
+    AABB_UNROLL for (size_t i = 0; i < 4; i++) {
+        _mm_storeu_ps((float *)rows + 4 * i, _mm256_castps256_ps128(columns[i]));
+        _mm_storeu_ps((float *)rows + 4 * (i + 4), _mm256_extractf128_ps(columns[i], 1));
+    }
+}
+
+#endif

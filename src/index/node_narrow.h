@@ -1,0 +1,64 @@
+/* The node operations that kernels are built from, for any instruction set with four lanes. */
+#ifndef AABB_INDEX_NODE_NARROW_H
+#define AABB_INDEX_NODE_NARROW_H
+
+#include "index/bounds.h"
+
+/* An entry turned inside out: another meets it if all its lanes are less than these, once `keep`
+ * has dropped the sight bits that do not matter. */
+typedef struct probe {
+    lanes_t low, high, keep;
+} probe_t;
+
+LANES_FN probe_t probe_of(const aabb_entry_t *entry) {
+    const aabb_bounds_t own = aabb_bounds_load(entry);
+    const uint32_t sign = 0x80000000U;
+    return (probe_t){
+        lanes_xor(aabb_xyz(own.high), lanes_set(-0.0f, -0.0f, -0.0f, INFINITY)),
+        lanes_xor(aabb_xyz(own.low), lanes_set_bits(sign, sign, sign, AABB_SIGHT_NONE)),
+        lanes_set_bits(UINT32_MAX, UINT32_MAX, UINT32_MAX, aabb_sight_wanted(entry->sight))};
+}
+
+/* One bit for each of a node's entries, from `first_lane` on, that meets the probe. */
+LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_lane) {
+    lanes_t truths[AABB_FANOUT];
+    AABB_UNROLL for (int lane = 0; lane < AABB_FANOUT; lane++) {
+        const aabb_bounds_t own = aabb_bounds_load(&node[lane]);
+        truths[lane] = lane < first_lane
+                           ? lanes_splat_bits(0)
+                           : lanes_and(lanes_less(own.low, probe.low),
+                                       lanes_less(lanes_and(own.high, probe.keep), probe.high));
+    }
+    return (first_lane < 4 ? lanes_all_of_each(truths) : 0) | lanes_all_of_each(truths + 4) << 4;
+}
+
+/* Writes `probe` to `probes` and `first` plus a lane to `entries`, for each lane in `mask`. Returns
+ * how many; up to 8 are overwritten. */
+LANES_FN uint32_t append_pairs(uint32_t *probes, uint32_t *entries, uint32_t probe, uint32_t first,
+                               uint32_t mask) {
+    static const uint32_t set_lanes[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t set_count[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    const uint32_t low = mask & 15, high = mask >> 4;
+    lanes_store(probes, lanes_splat_bits(probe));
+    lanes_store(probes + 4, lanes_splat_bits(probe));
+    lanes_store(entries, lanes_add_bits(lanes_load(set_lanes[low]), lanes_splat_bits(first)));
+    lanes_store(entries + set_count[low],
+                lanes_add_bits(lanes_load(set_lanes[high]), lanes_splat_bits(first + 4)));
+    return (uint32_t)set_count[low] + set_count[high];
+}
+
+/* Column c gets word c of the four at `offset` in each of LANE_COUNT rows. */
+LANES_FN void load_columns(const void *const rows[LANE_COUNT], size_t offset, lanes_t columns[4]) {
+    AABB_UNROLL for (int i = 0; i < 4; i++) columns[i] = lanes_load((const char *)rows[i] + offset);
+    lanes_transpose(columns);
+}
+
+/* The reverse, to LANE_COUNT packed rows. */
+LANES_FN void store_columns(void *rows, lanes_t columns[4]) {
+    lanes_transpose(columns);
+    AABB_UNROLL for (size_t i = 0; i < 4; i++) lanes_store((char *)rows + 16 * i, columns[i]);
+}
+
+#endif

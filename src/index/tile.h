@@ -1,0 +1,15 @@
+#ifndef AABB_INDEX_TILE_H
+#define AABB_INDEX_TILE_H
+
+#include "base/workers.h"
+#include "index/entry.h"
+
+/* Told that entries `first` to `end` - 1 of the output are final, while they are still in cache. */
+typedef void aabb_tiled_fn(void *context, uint32_t first, uint32_t end);
+
+/* Writes `count` entries to `output`, ordered so that each eight in a row lie close together.
+ * `input` is overwritten. */
+void aabb_tile(aabb_entry_t *input, aabb_entry_t *output, uint32_t count,
+               const aabb_workers_t *workers, aabb_tiled_fn *tiled, void *context);
+
+#endif

@@ -1,0 +1,92 @@
+/* A tree's storage. */
+#include "index/tree.h"
+
+enum {
+    /* Edits leave nodes about 60% full. With room for that from the start, a step that gives a few
+     * items new leaves has no need to allocate. */
+    ITEMS_PER_RESERVED_NODE = 4,
+    /* An insertion can split a node on each level and add a root. One more is node 0. */
+    NODES_PER_INSERTION = AABB_MAX_HEIGHT + 2,
+    /* Enough tasks to even out, none so small that it starves the kernels of batches. */
+    WANTED_BRANCHES = 64,
+    MIN_BRANCH_HEIGHT = 3
+};
+
+static bool grow(aabb_tree_t *tree, aabb_allocator_t *allocator, uint32_t needed) {
+    if (needed <= tree->node_capacity) return true;
+    const uint64_t capacity = (uint64_t)needed + needed / 8;
+    const bool is_new = !tree->node_capacity;
+    const bool grown =
+        capacity * AABB_FANOUT <= UINT32_MAX &&
+        aabb_buffer_resize(allocator, &tree->entry_buffer,
+                           capacity * AABB_FANOUT * sizeof *tree->entries) &&
+        aabb_buffer_resize(allocator, &tree->parent_buffer, capacity * sizeof *tree->parents) &&
+        aabb_buffer_resize(allocator, &tree->node_buffer, capacity * sizeof *tree->nodes);
+    tree->entries = tree->entry_buffer.data;
+    tree->parents = tree->parent_buffer.data;
+    tree->nodes = tree->node_buffer.data;
+    if (!grown) return false;
+    tree->node_capacity = (uint32_t)capacity;
+    if (is_new) aabb_tree_clear(tree);
+    return true;
+}
+
+bool aabb_tree_reserve_items(aabb_tree_t *tree, aabb_allocator_t *allocator, uint32_t item_count) {
+    return grow(tree, allocator, item_count / ITEMS_PER_RESERVED_NODE + NODES_PER_INSERTION);
+}
+
+bool aabb_tree_reserve(aabb_tree_t *tree, aabb_allocator_t *allocator) {
+    return aabb_tree_reserve_items(tree, allocator, tree->item_count) &&
+           grow(tree, allocator, tree->node_count - tree->free_count + tree->height + 1);
+}
+
+uint32_t aabb_tree_take_node(aabb_tree_t *tree, uint32_t height) {
+    uint32_t node = tree->first_free;
+    if (tree->free_count) {
+        tree->first_free = tree->parents[node];
+        tree->free_count--;
+    } else {
+        node = tree->node_count++;
+    }
+    tree->nodes[node] = (aabb_node_t){.height = (uint8_t)height};
+    for (int lane = 0; lane < AABB_FANOUT; lane++)
+        aabb_node_entries(tree, node)[lane] = aabb_empty_entry();
+    return node;
+}
+
+void aabb_tree_give_node(aabb_tree_t *tree, uint32_t node) {
+    tree->nodes[node].height = 0;
+    tree->parents[node] = tree->first_free;
+    tree->first_free = node;
+    tree->free_count++;
+}
+
+void aabb_tree_clear(aabb_tree_t *tree) {
+    if (!tree->node_capacity) return;
+    tree->item_count = tree->node_count = tree->free_count = 0;
+    tree->height = 1;
+    const uint32_t top = aabb_tree_take_node(tree, 0), leaf = aabb_tree_take_node(tree, 1);
+    tree->parents[top] = tree->parents[leaf] = AABB_ROOT;
+    tree->entries[AABB_ROOT].tagged_target += leaf;
+}
+
+void aabb_tree_free(aabb_tree_t *tree, aabb_allocator_t *allocator) {
+    aabb_buffer_free(allocator, &tree->entry_buffer);
+    aabb_buffer_free(allocator, &tree->parent_buffer);
+    aabb_buffer_free(allocator, &tree->node_buffer);
+}
+
+void aabb_tree_branches(const aabb_tree_t *tree, uint32_t worker_count, aabb_branches_t *branches) {
+    branches->at[0] = AABB_ROOT;
+    branches->trunk_count = 0;
+    branches->count = 1;
+    for (uint32_t height = tree->height; worker_count > 1 && height > MIN_BRANCH_HEIGHT; height--) {
+        const uint32_t end = branches->count, width = end - branches->trunk_count;
+        if (width >= WANTED_BRANCHES || end + width * AABB_FANOUT > AABB_MAX_BRANCHES) break;
+        while (branches->trunk_count < end) {
+            const uint32_t node = aabb_target(&tree->entries[branches->at[branches->trunk_count++]]);
+            for (uint32_t lanes = tree->nodes[node].used_lanes; lanes; lanes &= lanes - 1)
+                branches->at[branches->count++] = node * AABB_FANOUT + aabb_lowest_bit(lanes);
+        }
+    }
+}

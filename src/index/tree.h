@@ -1,0 +1,91 @@
+/* An R-tree with eight entries a node and all leaves at one depth.
+ *
+ * Every entry always holds the boxes below it, so a tree can be searched between any two edits.
+ * Only its tightness lags: tree_edit.c mends that item by item, tree_pack.c wholesale.
+ *
+ * Node n owns entries 8n to 8n + 7. Node 0 only holds the root's entry, and is its own parent, so
+ * a climb can run past the top unchecked. An entry's height is 0 for an item, and otherwise that
+ * of its node: 1 for a leaf. */
+#ifndef AABB_INDEX_TREE_H
+#define AABB_INDEX_TREE_H
+
+#include "base/workers.h"
+#include "index/entry.h"
+
+enum {
+    AABB_ROOT = 0,
+    AABB_MAX_HEIGHT = 16 /* Packed, the largest tree has 10. */
+};
+
+typedef struct aabb_node {
+    float travel; /* How far a leaf's items have moved since one was last given a new leaf. */
+    uint8_t used_lanes;
+    uint8_t height; /* 0 in a free node. */
+} aabb_node_t;
+
+typedef struct aabb_tree {
+    aabb_entry_t *entries;
+    uint32_t *parents; /* The entry that points at each node. In a free node, the next one. */
+    aabb_node_t *nodes;
+    uint32_t *places; /* The entry of each item. Shared by all the trees of an index. */
+    uint32_t item_count, height;
+    uint32_t node_count, node_capacity; /* Free nodes included. */
+    uint32_t first_free, free_count;
+    aabb_buffer_t entry_buffer, parent_buffer, node_buffer;
+} aabb_tree_t;
+
+AABB_INLINE aabb_entry_t *aabb_node_entries(const aabb_tree_t *tree, uint32_t node) {
+    return &tree->entries[(size_t)node * AABB_FANOUT];
+}
+
+/* The entry above entry `at`. */
+AABB_INLINE uint32_t aabb_above(const aabb_tree_t *tree, uint32_t at) {
+    return tree->parents[at / AABB_FANOUT];
+}
+
+/* ---- tree.c ---- */
+
+/* Makes room for one insertion. */
+bool aabb_tree_reserve(aabb_tree_t *tree, aabb_allocator_t *allocator);
+/* Makes room for `item_count` items in all, packed. */
+bool aabb_tree_reserve_items(aabb_tree_t *tree, aabb_allocator_t *allocator, uint32_t item_count);
+void aabb_tree_clear(aabb_tree_t *tree);
+void aabb_tree_free(aabb_tree_t *tree, aabb_allocator_t *allocator);
+uint32_t aabb_tree_take_node(aabb_tree_t *tree, uint32_t height);
+void aabb_tree_give_node(aabb_tree_t *tree, uint32_t node);
+
+/* A tree cut into tasks: the entries of its top levels, from the root down. The first `trunk_count`
+ * are above the cut, and the rest are whole branches. */
+enum { AABB_MAX_BRANCHES = 640 };
+
+typedef struct aabb_branches {
+    uint32_t trunk_count, count;
+    uint32_t at[AABB_MAX_BRANCHES];
+} aabb_branches_t;
+
+void aabb_tree_branches(const aabb_tree_t *tree, uint32_t worker_count, aabb_branches_t *branches);
+
+/* ---- tree_edit.c ---- */
+
+void aabb_tree_insert(aabb_tree_t *tree, const aabb_entry_t *item); /* After aabb_tree_reserve. */
+void aabb_tree_remove(aabb_tree_t *tree, uint32_t item);
+/* Shrinks the entries above entry `at` to fit. */
+void aabb_tree_tighten(aabb_tree_t *tree, uint32_t at);
+
+/* ---- tree_pack.c ---- */
+
+/* Shrinks every entry to fit. */
+void aabb_tree_refit(aabb_tree_t *tree, const aabb_workers_t *workers);
+
+/* How many entries of scratch space a pack of `item_count` items needs. */
+AABB_INLINE uint64_t aabb_pack_room(uint32_t item_count) {
+    return (uint64_t)item_count + AABB_FANOUT;
+}
+
+/* Copies the items to `items`, which has the pack's room. */
+void aabb_tree_gather(const aabb_tree_t *tree, aabb_entry_t *items);
+/* Replaces the tree with a full one of `items`, and overwrites those. */
+void aabb_tree_pack(aabb_tree_t *tree, aabb_entry_t *items, uint32_t count,
+                    const aabb_workers_t *workers);
+
+#endif

@@ -1,0 +1,166 @@
+/* Inserting and removing one item, in time proportional to the tree's height. */
+#include "index/bounds.h"
+#include "index/tree.h"
+
+enum { ALL_LANES = (1 << AABB_FANOUT) - 1, SPLIT_COUNT = AABB_FANOUT + 1 };
+
+/* How much worse it is to push a node's face out than to leave the same gap inside it. Counting the
+ * gaps at all stops a large node from attracting everything that it happens to cover. */
+static const float overshoot_weight = 16;
+
+static void put(aabb_tree_t *tree, uint32_t node, uint32_t lane, const aabb_entry_t *entry) {
+    const uint32_t at = node * AABB_FANOUT + lane;
+    tree->entries[at] = *entry;
+    tree->nodes[node].used_lanes |= (uint8_t)(1U << lane);
+    (tree->nodes[node].height == 1 ? tree->places : tree->parents)[aabb_target(entry)] = at;
+}
+
+static aabb_entry_t entry_for(const aabb_tree_t *tree, uint32_t node) {
+    aabb_entry_t entry;
+    aabb_bounds_store(&entry, aabb_bounds_of_node(aabb_node_entries(tree, node), node));
+    return entry;
+}
+
+static lanes_t misfit(lanes_t faces, lanes_t item_faces) {
+    const lanes_t overshoot = lanes_sub(faces, item_faces);
+    return lanes_max(lanes_mul(overshoot, lanes_splat(overshoot_weight)),
+                     lanes_sub(item_faces, faces));
+}
+
+static uint32_t best_lane(const aabb_entry_t *entries, aabb_bounds_t item) {
+    lanes_t costs[2];
+    AABB_UNROLL for (int half = 0; half < 2; half++) {
+        lanes_t rows[4];
+        AABB_UNROLL for (int row = 0; row < 4; row++) {
+            const aabb_bounds_t own = aabb_bounds_load(&entries[4 * half + row]);
+            rows[row] = lanes_add(misfit(own.low, item.low), misfit(own.high, item.high));
+        }
+        lanes_transpose(rows);
+        costs[half] = lanes_add(lanes_add(rows[AABB_X], rows[AABB_Y]), rows[AABB_Z]);
+    }
+    const lanes_t lesser = lanes_min(costs[0], costs[1]);
+    lanes_t spread[4] = {lesser, lesser, lesser, lesser};
+    lanes_transpose(spread);
+    const lanes_t least = lanes_min(lanes_min(spread[0], spread[1]), lanes_min(spread[2], spread[3]));
+    return aabb_lowest_bit(lanes_mask(lanes_equal(costs[0], least)) |
+                           lanes_mask(lanes_equal(costs[1], least)) << 4);
+}
+
+/* Descends to the leaf that fits best, growing each entry on the way. */
+static uint32_t make_way(aabb_tree_t *tree, const aabb_entry_t *item) {
+    const aabb_bounds_t box = aabb_bounds_of_entry(item);
+    aabb_entry_t *entry = &tree->entries[AABB_ROOT];
+    for (uint32_t height = tree->height;; height--) {
+        const uint32_t node = aabb_target(entry);
+        aabb_entry_grow(entry, box);
+        entry->sight |= item->sight;
+        if (height == 1) return node;
+        entry = aabb_node_entries(tree, node);
+        entry += best_lane(entry, box);
+    }
+}
+
+static int widest_axis(const aabb_entry_t entries[SPLIT_COUNT]) {
+    lanes_t low = lanes_splat(INFINITY), high = lanes_splat(-INFINITY);
+    for (int i = 0; i < SPLIT_COUNT; i++) {
+        const aabb_bounds_t box = aabb_bounds_load(&entries[i]);
+        low = lanes_min(low, lanes_sub(box.low, box.high));
+        high = lanes_max(high, lanes_sub(box.low, box.high));
+    }
+    float spreads[LANE_COUNT];
+    lanes_store(spreads, lanes_sub(high, low));
+    const int axis = spreads[AABB_Y] > spreads[AABB_X] ? AABB_Y : AABB_X;
+    return spreads[AABB_Z] > spreads[axis] ? AABB_Z : axis;
+}
+
+/* Shares a full node's entries and one more with a new node, which it returns. */
+static uint32_t split(aabb_tree_t *tree, uint32_t node, const aabb_entry_t *extra) {
+    aabb_entry_t *own = aabb_node_entries(tree, node), entries[SPLIT_COUNT];
+    for (int lane = 0; lane < AABB_FANOUT; lane++) {
+        entries[lane] = own[lane];
+        own[lane] = aabb_empty_entry();
+    }
+    entries[AABB_FANOUT] = *extra;
+    tree->nodes[node].used_lanes = 0;
+
+    const int axis = widest_axis(entries);
+    float middles[SPLIT_COUNT];
+    for (int i = 0; i < SPLIT_COUNT; i++) middles[i] = aabb_entry_middle(&entries[i], axis);
+
+    const uint32_t halves[2] = {node, aabb_tree_take_node(tree, tree->nodes[node].height)};
+    const uint32_t kept = (SPLIT_COUNT + 1) / 2;
+    uint32_t ranks[SPLIT_COUNT] = {0};
+    AABB_UNROLL for (int i = 1; i < SPLIT_COUNT; i++) {
+        AABB_UNROLL for (int j = 0; j < i; j++) {
+            const uint32_t is_before = middles[i] < middles[j];
+            ranks[j] += is_before;
+            ranks[i] += 1 - is_before;
+        }
+    }
+    for (int i = 0; i < SPLIT_COUNT; i++)
+        put(tree, halves[ranks[i] / kept], ranks[i] % kept, &entries[i]);
+    return halves[1];
+}
+
+static void raise_root(aabb_tree_t *tree) {
+    const uint32_t root = aabb_tree_take_node(tree, ++tree->height);
+    put(tree, root, 0, &tree->entries[AABB_ROOT]);
+    tree->entries[AABB_ROOT].tagged_target = AABB_TARGET_TAG + root;
+    tree->parents[root] = AABB_ROOT;
+}
+
+void aabb_tree_insert(aabb_tree_t *tree, const aabb_entry_t *item) {
+    aabb_entry_t entry = *item;
+    uint32_t node = make_way(tree, item);
+    while (tree->nodes[node].used_lanes == ALL_LANES) {
+        if (tree->parents[node] == AABB_ROOT) raise_root(tree);
+        entry = entry_for(tree, split(tree, node, &entry));
+        tree->entries[tree->parents[node]] = entry_for(tree, node);
+        node = tree->parents[node] / AABB_FANOUT;
+    }
+    put(tree, node, aabb_lowest_bit(~(uint32_t)tree->nodes[node].used_lanes), &entry);
+    tree->item_count++;
+}
+
+void aabb_tree_tighten(aabb_tree_t *tree, uint32_t at) {
+    while (at != AABB_ROOT) {
+        const uint32_t node = at / AABB_FANOUT;
+        const aabb_bounds_t tight = aabb_bounds_of_node(aabb_node_entries(tree, node), node);
+        at = tree->parents[node];
+        const aabb_bounds_t old = aabb_bounds_load(&tree->entries[at]);
+        const lanes_t same = lanes_and(lanes_equal(tight.low, old.low), lanes_equal(tight.high, old.high));
+        if (lanes_mask(same) == (1U << LANE_COUNT) - 1) return;
+        aabb_bounds_store(&tree->entries[at], tight);
+    }
+}
+
+/* Drops roots that have only one child. */
+static void lower_root(aabb_tree_t *tree) {
+    for (; tree->height > 1; tree->height--) {
+        const uint32_t root = aabb_target(&tree->entries[AABB_ROOT]);
+        const uint32_t lanes = tree->nodes[root].used_lanes;
+        if (lanes & (lanes - 1)) return;
+        tree->entries[AABB_ROOT] = aabb_node_entries(tree, root)[aabb_lowest_bit(lanes)];
+        tree->parents[aabb_target(&tree->entries[AABB_ROOT])] = AABB_ROOT;
+        aabb_tree_give_node(tree, root);
+    }
+}
+
+void aabb_tree_remove(aabb_tree_t *tree, uint32_t item) {
+    if (--tree->item_count == 0) {
+        aabb_tree_clear(tree);
+        return;
+    }
+    for (uint32_t at = tree->places[item];;) {
+        const uint32_t node = at / AABB_FANOUT;
+        tree->entries[at] = aabb_empty_entry();
+        tree->nodes[node].used_lanes &= (uint8_t) ~(1U << at % AABB_FANOUT);
+        if (tree->nodes[node].used_lanes) {
+            aabb_tree_tighten(tree, at);
+            break;
+        }
+        at = tree->parents[node];
+        aabb_tree_give_node(tree, node);
+    }
+    lower_root(tree);
+}

@@ -1,0 +1,100 @@
+/* Work on a whole tree at once: refitting it, and building it anew from the leaves up. */
+#include "index/bounds.h"
+#include "index/tile.h"
+#include "index/tree.h"
+
+/* ---- Refitting ---- */
+
+typedef struct refit {
+    aabb_tree_t *tree;
+    aabb_branches_t branches;
+} refit_t;
+
+AABB_INLINE void fit_entry(const aabb_tree_t *tree, aabb_entry_t *entry) {
+    const uint32_t node = aabb_target(entry);
+    aabb_bounds_store(entry, aabb_bounds_of_node(aabb_node_entries(tree, node), node));
+}
+
+static void fit_below(const aabb_tree_t *tree, uint32_t node) {
+    const aabb_node_t info = tree->nodes[node];
+    if (info.height == 1) return;
+    for (uint32_t lanes = info.used_lanes; lanes; lanes &= lanes - 1) {
+        aabb_entry_t *entry = &aabb_node_entries(tree, node)[aabb_lowest_bit(lanes)];
+        if (info.height > 2) fit_below(tree, aabb_target(entry));
+        fit_entry(tree, entry);
+    }
+}
+
+static void fit_branch(void *data, uint32_t task, uint32_t worker) {
+    (void)worker;
+    const refit_t *refit = data;
+    const uint32_t at = refit->branches.at[refit->branches.trunk_count + task];
+    fit_below(refit->tree, aabb_target(&refit->tree->entries[at]));
+}
+
+void aabb_tree_refit(aabb_tree_t *tree, const aabb_workers_t *workers) {
+    refit_t refit;
+    refit.tree = tree;
+    aabb_tree_branches(tree, aabb_workers_for(workers, tree->item_count), &refit.branches);
+    aabb_workers_run(workers, tree->item_count, fit_branch, &refit,
+                     refit.branches.count - refit.branches.trunk_count);
+    for (uint32_t i = refit.branches.count; i--;)
+        fit_entry(tree, &tree->entries[refit.branches.at[i]]);
+}
+
+/* ---- Packing ---- */
+
+void aabb_tree_gather(const aabb_tree_t *tree, aabb_entry_t *items) {
+    for (uint32_t node = 1; node < tree->node_count; node++) {
+        const aabb_node_t info = tree->nodes[node];
+        if (info.height != 1) continue;
+        AABB_UNROLL for (uint32_t lane = 0; lane < AABB_FANOUT; lane++) {
+            *items = aabb_node_entries(tree, node)[lane];
+            items += (uint32_t)info.used_lanes >> lane & 1;
+        }
+    }
+}
+
+typedef struct level {
+    aabb_tree_t *tree;
+    uint32_t first_node;
+    aabb_entry_t *above; /* Gets an entry for each node. */
+} level_t;
+
+/* Makes nodes of a run of tiled entries. */
+static void adopt(void *context, uint32_t first, uint32_t end) {
+    const level_t *level = context;
+    const aabb_tree_t *tree = level->tree;
+    uint32_t *owners = tree->height == 1 ? tree->places : tree->parents;
+    for (; first < end; first += AABB_FANOUT) {
+        const uint32_t node = level->first_node + first / AABB_FANOUT;
+        const uint32_t used = AABB_MIN(end - first, AABB_FANOUT);
+        aabb_entry_t *entries = aabb_node_entries(tree, node);
+        for (uint32_t lane = 0; lane < used; lane++)
+            owners[aabb_target(&entries[lane])] = node * AABB_FANOUT + lane;
+        for (uint32_t lane = used; lane < AABB_FANOUT; lane++) entries[lane] = aabb_empty_entry();
+        tree->nodes[node] = (aabb_node_t){0, (uint8_t)((1U << used) - 1), (uint8_t)tree->height};
+        aabb_bounds_store(&level->above[first / AABB_FANOUT], aabb_bounds_of_node(entries, node));
+    }
+}
+
+void aabb_tree_pack(aabb_tree_t *tree, aabb_entry_t *items, uint32_t count,
+                    const aabb_workers_t *workers) {
+    aabb_tree_clear(tree);
+    if (!count) return;
+    tree->item_count = count;
+    tree->node_count = 1;
+    for (;; tree->height++) {
+        /* The entries for the level above wait in the nodes that they will end up in. */
+        const uint32_t node_count = (count + AABB_FANOUT - 1) / AABB_FANOUT;
+        level_t level = {tree, tree->node_count,
+                         aabb_node_entries(tree, tree->node_count + node_count)};
+        aabb_tile(items, aabb_node_entries(tree, level.first_node), count, workers, adopt, &level);
+        tree->node_count += node_count;
+        count = node_count;
+        memcpy(items, level.above, count * sizeof *items);
+        if (count == 1) break;
+    }
+    tree->entries[AABB_ROOT] = items[0];
+    tree->parents[aabb_target(&items[0])] = AABB_ROOT;
+}

@@ -1,0 +1,94 @@
+/* When a tree is packed anew. A pack costs time in proportion to the tree, so each rule waits for
+ * changes in the same proportion: the cost is amortised, and never lands on a quiet step. */
+#include "index/index.h"
+
+enum {
+    /* What packing one item costs, in nodes visited by a join. */
+    PACK_WORK_PER_ITEM = 5,
+    /* Edits alone may not pack a tree more often than this. */
+    MIN_INSERTIONS_PER_PACK = 64,
+    /* How much taller than a packed tree edits may make one. */
+    SPARE_HEIGHT = 4,
+    LEAF_SAMPLES = 16
+};
+
+/* Queries cannot report their work. This keeps a tree fit for them when no join needs it to be. */
+static const float max_leaf_growth = 4;
+
+/* The geometric mean of a sample, which a few huge leaves do not sway. */
+static float typical_leaf_girth(const aabb_tree_t *tree) {
+    uint64_t log_sum = 0;
+    uint32_t count = 0;
+    for (uint32_t node = 1; node < tree->node_count; node += tree->node_count / LEAF_SAMPLES + 1) {
+        if (tree->nodes[node].height != 1) continue;
+        log_sum += aabb_float_bits(fabsf(aabb_entry_girth(&tree->entries[tree->parents[node]])));
+        count++;
+    }
+    return count ? aabb_bits_float((uint32_t)(log_sum / count)) : 0;
+}
+
+aabb_entry_t *aabb_index_begin_pack(aabb_index_t *index, aabb_group_t *group, uint32_t count) {
+    const uint64_t size = aabb_pack_room(count) * sizeof(aabb_entry_t);
+    const bool reserved = aabb_tree_reserve_items(&group->tree, index->allocator, count) &&
+                          aabb_buffer_reserve(index->allocator, &index->scratch, size, size / 16);
+    return reserved ? index->scratch.data : NULL;
+}
+
+void aabb_index_pack(aabb_index_t *index, aabb_group_t *group, uint32_t count,
+                     const aabb_workers_t *workers) {
+    aabb_tree_pack(&group->tree, index->scratch.data, count, workers);
+    group->insertions = 0;
+    group->count_before = count;
+    group->total_work = group->last_work = group->rounds = 0;
+    group->packed_leaf_girth = typical_leaf_girth(&group->tree);
+}
+
+static bool repack(aabb_index_t *index, aabb_group_t *group, const aabb_workers_t *workers) {
+    aabb_entry_t *items = aabb_index_begin_pack(index, group, group->tree.item_count);
+    if (!items) return false;
+    aabb_tree_gather(&group->tree, items);
+    aabb_index_pack(index, group, group->tree.item_count, workers);
+    return true;
+}
+
+bool aabb_index_reserve(aabb_index_t *index, uint32_t group) {
+    static const aabb_workers_t alone = {.count = 1};
+    aabb_group_t *own = &index->groups[group];
+    const uint32_t packed_height = (aabb_bit_width(own->tree.item_count + 1) + 2) / 3;
+    const bool is_due = own->insertions > own->count_before + MIN_INSERTIONS_PER_PACK ||
+                        own->tree.height > packed_height + SPARE_HEIGHT;
+    return (!is_due || repack(index, own, &alone)) && aabb_tree_reserve(&own->tree, index->allocator);
+}
+
+bool aabb_group_is_busy(const aabb_group_t *group) {
+    return group->changes && group->changes >= group->tree.item_count / AABB_BUSY_RATIO;
+}
+
+/* Joins get dearer as items drift. The mean cost of a round, the pack's included, is least if the
+ * tree is packed as soon as a round costs more than that mean. */
+static bool pack_would_pay(const aabb_group_t *group) {
+    const uint64_t pack_work = (uint64_t)group->tree.item_count * PACK_WORK_PER_ITEM;
+    return group->last_work * group->rounds > group->total_work + pack_work;
+}
+
+bool aabb_index_refresh(aabb_index_t *index, aabb_group_t *group, const aabb_workers_t *workers) {
+    const bool is_new = !group->rounds && group->insertions;
+    if (is_new || group->insertions > group->tree.item_count / 2 || pack_would_pay(group) ||
+        typical_leaf_girth(&group->tree) > max_leaf_growth * group->packed_leaf_girth) {
+        return repack(index, group, workers);
+    }
+    aabb_tree_refit(&group->tree, workers);
+    return true;
+}
+
+void aabb_index_end_round(aabb_index_t *index) {
+    for (uint32_t number = 0; number < index->group_count; number++) {
+        aabb_group_t *group = &index->groups[number];
+        if (aabb_group_is_busy(group)) {
+            group->total_work += group->last_work;
+            group->rounds++;
+        }
+        group->changes = group->insertions = 0;
+        group->count_before = group->tree.item_count;
+    }
+}

@@ -1,0 +1,100 @@
+/* Rays and sweeps against one box, by slabs. A face's time depends on that face alone, so boxes
+ * that share it agree to the bit and nothing slips between them. A ray is a swept point for which
+ * touching counts. */
+#include <math.h>
+
+#include "math/box.h"
+
+/* When a moving box is level with another on each axis, and on all at once. */
+typedef struct passage {
+    double enters[AABB_AXES], exits[AABB_AXES];
+    double enter, exit;
+    int axis;           /* The last to enter; of equals the highest. */
+    int grazing_axes;   /* With no motion, and only touching. */
+    int axis_count;
+} passage_t;
+
+/* False if they stay apart on an axis with no motion, or if there is a NaN. */
+static bool find_passage(const aabb_box_t *moving, aabb_vec_t delta, const aabb_box_t *other,
+                         passage_t *passage) {
+    *passage = (passage_t){
+        .enter = -HUGE_VAL, .exit = HUGE_VAL, .axis_count = aabb_shared_axes(moving, other)};
+    for (int axis = 0; axis < passage->axis_count; axis++) {
+        const double speed = aabb_on(&delta, axis);
+        const double low = (double)aabb_on(&other->min, axis) - (double)aabb_on(&moving->max, axis);
+        const double high = (double)aabb_on(&other->max, axis) - (double)aabb_on(&moving->min, axis);
+        double enter = -HUGE_VAL, exit = HUGE_VAL;
+        if (speed == 0) {
+            if (!(low <= 0 && high >= 0)) return false;
+            passage->grazing_axes += low == 0 || high == 0;
+        } else {
+            enter = (speed > 0 ? low : high) / speed;
+            exit = (speed > 0 ? high : low) / speed;
+            if (!(enter <= exit)) return false;
+        }
+        passage->enters[axis] = enter;
+        passage->exits[axis] = exit;
+        passage->exit = AABB_MIN(passage->exit, exit);
+        if (enter >= passage->enter) {
+            passage->enter = enter;
+            passage->axis = axis;
+        }
+    }
+    return true;
+}
+
+static aabb_feature_t feature_met(const passage_t *passage) {
+    int boundaries = passage->grazing_axes;
+    for (int axis = 0; axis < passage->axis_count; axis++)
+        boundaries += passage->enters[axis] == passage->enter || passage->exits[axis] == passage->enter;
+    return (aabb_feature_t)boundaries;
+}
+
+static aabb_feature_t describe(const passage_t *passage, const aabb_box_t *moving, aabb_vec_t delta,
+                               const aabb_box_t *other, aabb_hit_t *hit) {
+    *hit = (aabb_hit_t){.point = moving->min};
+    if (passage->enter < 0) return AABB_FACE;
+
+    hit->fraction = (float)passage->enter + 0.0f;
+    for (int axis = 0; axis < (aabb_is_2d(moving) ? 2 : 3); axis++) {
+        const double travel = passage->enter * (double)aabb_on(&delta, axis);
+        *aabb_at(&hit->point, axis) = (float)((double)aabb_on(&moving->min, axis) + travel);
+    }
+    /* On the axis of the hit the answer is known without the rounded time. */
+    const int axis = passage->axis;
+    const bool forward = aabb_on(&delta, axis) > 0;
+    const double size = (double)aabb_on(&moving->max, axis) - (double)aabb_on(&moving->min, axis);
+    *aabb_at(&hit->point, axis) =
+        forward ? (float)((double)aabb_on(&other->min, axis) - size) : aabb_on(&other->max, axis);
+    *aabb_at(&hit->normal, axis) = forward ? -1.0f : 1.0f;
+    return feature_met(passage);
+}
+
+aabb_feature_t aabb_cast_ray(const aabb_box_t *box, aabb_vec_t origin, aabb_vec_t delta,
+                             aabb_hit_t *hit) {
+    const aabb_box_t point = {origin, origin};
+    passage_t passage;
+    if (!find_passage(&point, delta, box, &passage)) return AABB_MISS;
+    if (passage.enter > passage.exit || passage.enter > 1 || passage.exit <= 0) return AABB_MISS;
+    const aabb_feature_t feature = describe(&passage, &point, delta, box, hit);
+    hit->point = aabb_closest_point(*box, hit->point);
+    return feature;
+}
+
+aabb_feature_t aabb_cast_box(const aabb_box_t *moving, aabb_vec_t delta, const aabb_box_t *other,
+                             aabb_hit_t *hit) {
+    passage_t passage;
+    if (!find_passage(moving, delta, other, &passage) || passage.grazing_axes) return AABB_MISS;
+    if (passage.enter >= passage.exit || passage.enter >= 1 || passage.exit <= 0) return AABB_MISS;
+    return describe(&passage, moving, delta, other, hit);
+}
+
+bool aabb_raycast(aabb_box_t box, aabb_vec_t origin, aabb_vec_t delta, aabb_hit_t *hit) {
+    aabb_hit_t unwanted;
+    return aabb_cast_ray(&box, origin, delta, hit ? hit : &unwanted) != AABB_MISS;
+}
+
+bool aabb_sweep(aabb_box_t moving, aabb_vec_t delta, aabb_box_t other, aabb_hit_t *hit) {
+    aabb_hit_t unwanted;
+    return aabb_cast_box(&moving, delta, &other, hit ? hit : &unwanted) != AABB_MISS;
+}

@@ -1,0 +1,106 @@
+/* Making boxes. Every choice here is by sign, never by min or max, so that a NaN reaches the result
+ * and is refused there. */
+#include <math.h>
+
+#include "math/box.h"
+
+/* Inverted, so it is invalid, yet a union with it changes nothing. */
+static const aabb_box_t nothing = {{AABB_LIMIT, AABB_LIMIT, AABB_LIMIT},
+                                   {-AABB_LIMIT, -AABB_LIMIT, -AABB_LIMIT}};
+static const aabb_box_t everything = {{-AABB_LIMIT, -AABB_LIMIT, -AABB_LIMIT},
+                                      {AABB_LIMIT, AABB_LIMIT, AABB_LIMIT}};
+
+static void set_span(aabb_box_t *box, int axis, float from, float to) {
+    const bool backward = to < from;
+    *aabb_at(&box->min, axis) = backward ? to : from;
+    *aabb_at(&box->max, axis) = backward ? from : to;
+}
+
+aabb_box_t aabb_from_rect(aabb_rect_t rect) {
+    aabb_box_t box = everything;
+    set_span(&box, AABB_X, rect.x, rect.x + rect.width);
+    set_span(&box, AABB_Y, rect.y, rect.y + rect.height);
+    return box;
+}
+
+aabb_rect_t aabb_to_rect(aabb_box_t box) {
+    return (aabb_rect_t){box.min.x, box.min.y, box.max.x - box.min.x, box.max.y - box.min.y};
+}
+
+aabb_box_t aabb_from_center(aabb_vec_t center, aabb_vec_t size) {
+    const aabb_vec_t half = {fabsf(size.x) / 2, fabsf(size.y) / 2, fabsf(size.z) / 2};
+    return aabb_expand((aabb_box_t){center, center}, half);
+}
+
+aabb_box_t aabb_from_cell(int32_t x, int32_t y, int32_t z, aabb_vec_t size) {
+    const double cell[AABB_AXES] = {x, y, z};
+    aabb_box_t box = everything;
+    for (int axis = 0; axis < (size.z == 0 ? 2 : 3); axis++) {
+        const double side = aabb_on(&size, axis);
+        set_span(&box, axis, (float)(cell[axis] * side) + 0.0f,
+                 (float)((cell[axis] + 1) * side) + 0.0f);
+    }
+    return box;
+}
+
+aabb_box_t aabb_from_points(const float *xyz, size_t stride, size_t count) {
+    aabb_box_t box = nothing;
+    for (size_t i = 0; xyz && i < count; i++) {
+        aabb_vec_t point;
+        memcpy(&point, (const char *)xyz + i * (stride ? stride : sizeof point), sizeof point);
+        box = aabb_union(box, (aabb_box_t){point, point});
+    }
+    return box;
+}
+
+/* `matrix` has `columns` columns of `rows` floats, and its last column is the translation. */
+static aabb_box_t transform(aabb_box_t box, int axes, const float *matrix, int rows, int columns) {
+    if (!matrix) return nothing;
+    aabb_box_t result = box;
+    for (int row = 0; row < axes; row++) {
+        double low = matrix[(columns - 1) * rows + row], high = low;
+        for (int axis = 0; axis < axes; axis++) {
+            const double factor = matrix[axis * rows + row];
+            low += factor * (double)aabb_on(factor < 0 ? &box.max : &box.min, axis);
+            high += factor * (double)aabb_on(factor < 0 ? &box.min : &box.max, axis);
+        }
+        *aabb_at(&result.min, row) = (float)low;
+        *aabb_at(&result.max, row) = (float)high;
+    }
+    return result;
+}
+
+aabb_box_t aabb_from_transform(const float matrix[16], aabb_vec_t size) {
+    return aabb_transform(aabb_from_center((aabb_vec_t){0, 0, 0}, size), matrix);
+}
+
+aabb_box_t aabb_transform(aabb_box_t box, const float matrix[16]) {
+    return transform(box, aabb_is_2d(&box) ? 2 : 3, matrix, 4, 4);
+}
+
+aabb_box_t aabb_transform_2d(aabb_box_t box, const float matrix[6]) {
+    return transform(box, 2, matrix, 2, 3);
+}
+
+static aabb_box_t shift_faces(aabb_box_t box, aabb_vec_t low, aabb_vec_t high) {
+    if (aabb_is_2d(&box)) low.z = high.z = 0;
+    return (aabb_box_t){{box.min.x + low.x, box.min.y + low.y, box.min.z + low.z},
+                        {box.max.x + high.x, box.max.y + high.y, box.max.z + high.z}};
+}
+
+aabb_box_t aabb_translate(aabb_box_t box, aabb_vec_t delta) {
+    return shift_faces(box, delta, delta);
+}
+
+aabb_box_t aabb_expand(aabb_box_t box, aabb_vec_t margin) {
+    return shift_faces(box, (aabb_vec_t){-margin.x, -margin.y, -margin.z}, margin);
+}
+
+static float lower(float a, float b) { return isnan(a) ? a : AABB_MIN(a, b); }
+static float higher(float a, float b) { return isnan(a) ? a : AABB_MAX(a, b); }
+
+aabb_box_t aabb_union(aabb_box_t a, aabb_box_t b) {
+    return (aabb_box_t){
+        {lower(a.min.x, b.min.x), lower(a.min.y, b.min.y), lower(a.min.z, b.min.z)},
+        {higher(a.max.x, b.max.x), higher(a.max.y, b.max.y), higher(a.max.z, b.max.z)}};
+}

@@ -1,0 +1,162 @@
+/* Adding and removing colliders, and changing anything about one but its box. Each call does what
+ * can fail first, where it shows no effect, and only then edits the columns. */
+#include "world/errors.h"
+
+void aabb_restate(collide_world_t *world, uint32_t slot) {
+    if (!aabb_bits_has(world->changed, slot)) {
+        aabb_bits_add(world->changed, slot);
+        world->changed_count++;
+        if (aabb_is_indexed(world, slot)) aabb_index_note_change(&world->index, slot);
+    }
+    world->marks[slot] |= AABB_RESTATED;
+}
+
+aabb_entry_t aabb_entry_of_slot(const collide_world_t *world, uint32_t slot) {
+    /* Queries must find one that sits out a step. With no mask, a crowd of them costs no join. */
+    const uint64_t mask = world->flags[slot] & COLLIDE_SKIP_FIRST_STEP ? 0 : world->masks[slot];
+    return aabb_entry(&world->boxes[slot], slot, aabb_sight(world->layers[slot], mask));
+}
+
+/* Picks the group for a collider that is to have these properties, and makes room in it. */
+static bool reserve_group(collide_world_t *world, uint32_t flags, uint64_t layers, uint64_t mask,
+                          uint32_t *group) {
+    *group = AABB_NO_GROUP;
+    if (flags & COLLIDE_DISABLED) return true;
+    *group = aabb_index_choose_group(&world->index, flags & COLLIDE_DYNAMIC, layers, mask);
+    return aabb_index_reserve(&world->index, *group);
+}
+
+static void enter_group(collide_world_t *world, uint32_t slot, uint32_t group) {
+    if (aabb_is_indexed(world, slot)) aabb_index_remove(&world->index, slot);
+    aabb_restate(world, slot);
+    if (group == AABB_NO_GROUP) return;
+    const aabb_entry_t entry = aabb_entry_of_slot(world, slot);
+    aabb_index_admit(&world->index, group, world->layers[slot], world->masks[slot]);
+    aabb_index_insert(&world->index, group, &entry);
+}
+
+static collide_status_t check_collider(const collide_world_t *world, const char *function,
+                                       const collide_collider_t *collider) {
+    if (!collider) return aabb_fail_null(world, function, "collider");
+    const uint32_t unknown_flags = collider->flags & ~(uint32_t)AABB_KNOWN_FLAGS;
+    if (unknown_flags)
+        return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function,
+                         "collider->flags has the unknown bits 0x%lx", (unsigned long)unknown_flags);
+    if (collider->reserved[0] | collider->reserved[1] | collider->reserved[2])
+        return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function,
+                         "collider->reserved is not zero; initialise the struct with {0}");
+    if (!world->free_count && world->slot_count == AABB_MAX_SLOTS)
+        return AABB_FAIL(world, COLLIDE_ERROR_LIMIT, function, "all %lu slots are in use",
+                         (unsigned long)AABB_MAX_SLOTS);
+    return COLLIDE_OK;
+}
+
+collide_status_t collide_world_add(collide_world_t *world, const collide_collider_t *collider,
+                                   collide_id_t *id) {
+    if (!aabb_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
+    const collide_status_t status = check_collider(world, __func__, collider);
+    if (status) return status;
+    aabb_box_t box = collider->box;
+    if (aabb_accept_box(world, __func__, "collider->box", &box)) return COLLIDE_ERROR_RANGE;
+
+    uint32_t group, slot;
+    if (!reserve_group(world, collider->flags, collider->layers, collider->mask, &group) ||
+        !aabb_take_slot(world, &slot))
+        return aabb_fail_memory(world, __func__);
+    world->boxes[slot] = box;
+    world->layers[slot] = collider->layers;
+    world->masks[slot] = collider->mask;
+    world->users[slot] = collider->user;
+    world->flags[slot] = collider->flags;
+    enter_group(world, slot, group);
+    if (id) *id = world->ids[slot];
+    return COLLIDE_OK;
+}
+
+collide_status_t collide_world_remove(collide_world_t *world, collide_id_t id) {
+    const collide_status_t status = aabb_check_id(world, __func__, id);
+    if (status) return status;
+    enter_group(world, aabb_slot_of(id), AABB_NO_GROUP);
+    aabb_give_slot(world, aabb_slot_of(id));
+    return COLLIDE_OK;
+}
+
+void collide_world_clear(collide_world_t *world) {
+    if (!aabb_check_world(world, __func__)) return;
+    aabb_index_clear(&world->index);
+    for (uint32_t slot = 0; world->collider_count; slot++) {
+        if (world->ids[slot] == COLLIDE_NONE) continue;
+        world->group_of[slot] = AABB_NO_GROUP;
+        aabb_restate(world, slot);
+        aabb_give_slot(world, slot);
+    }
+}
+
+size_t collide_world_count(const collide_world_t *world) {
+    return aabb_check_world(world, __func__) ? world->collider_count : 0;
+}
+
+bool collide_world_has(const collide_world_t *world, collide_id_t id) {
+    return aabb_check_world(world, __func__) && aabb_world_has(world, id);
+}
+
+collide_status_t collide_world_get(const collide_world_t *world, collide_id_t id,
+                                   collide_collider_t *collider) {
+    const collide_status_t status = aabb_check_id(world, __func__, id);
+    if (status) return status;
+    if (!collider) return aabb_fail_null(world, __func__, "collider");
+    const uint32_t slot = aabb_slot_of(id);
+    *collider = (collide_collider_t){.box = world->boxes[slot],
+                                     .layers = world->layers[slot],
+                                     .mask = world->masks[slot],
+                                     .user = world->users[slot],
+                                     .flags = world->flags[slot]};
+    return COLLIDE_OK;
+}
+
+static collide_status_t regroup(collide_world_t *world, const char *function, uint32_t slot,
+                                uint32_t flags, uint64_t layers, uint64_t mask) {
+    if (flags == world->flags[slot] && layers == world->layers[slot] && mask == world->masks[slot])
+        return COLLIDE_OK;
+    uint32_t group;
+    if (!reserve_group(world, flags, layers, mask, &group)) return aabb_fail_memory(world, function);
+    world->flags[slot] = flags;
+    world->layers[slot] = layers;
+    world->masks[slot] = mask;
+    enter_group(world, slot, group);
+    return COLLIDE_OK;
+}
+
+collide_status_t collide_world_set_filter(collide_world_t *world, collide_id_t id, uint64_t layers,
+                                          uint64_t mask) {
+    const collide_status_t status = aabb_check_id(world, __func__, id);
+    if (status) return status;
+    const uint32_t slot = aabb_slot_of(id);
+    return regroup(world, __func__, slot, world->flags[slot], layers, mask);
+}
+
+static collide_status_t set_flag(collide_world_t *world, const char *function, collide_id_t id,
+                                 uint32_t flag, bool on) {
+    const collide_status_t status = aabb_check_id(world, function, id);
+    if (status) return status;
+    const uint32_t slot = aabb_slot_of(id);
+    const uint32_t flags = on ? world->flags[slot] | flag : world->flags[slot] & ~flag;
+    return regroup(world, function, slot, flags, world->layers[slot], world->masks[slot]);
+}
+
+collide_status_t collide_world_set_dynamic(collide_world_t *world, collide_id_t id, bool dynamic) {
+    return set_flag(world, __func__, id, COLLIDE_DYNAMIC, dynamic);
+}
+
+collide_status_t collide_world_set_enabled(collide_world_t *world, collide_id_t id, bool enabled) {
+    return set_flag(world, __func__, id, COLLIDE_DISABLED, !enabled);
+}
+
+collide_status_t collide_world_set_user(collide_world_t *world, collide_id_t id, uint64_t user) {
+    const collide_status_t status = aabb_check_id(world, __func__, id);
+    if (status) return status;
+    const uint32_t slot = aabb_slot_of(id);
+    if (user != world->users[slot]) aabb_restate(world, slot);
+    world->users[slot] = user;
+    return COLLIDE_OK;
+}

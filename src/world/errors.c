@@ -1,0 +1,102 @@
+#include "world/errors.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MAX_MESSAGE = 256 };
+
+const char *collide_status_string(collide_status_t status) {
+    switch (status) {
+    case COLLIDE_OK: return "ok";
+    case COLLIDE_ERROR_ARGUMENT: return "invalid argument";
+    case COLLIDE_ERROR_RANGE: return "number out of range";
+    case COLLIDE_ERROR_ID: return "no such collider";
+    case COLLIDE_ERROR_MEMORY: return "out of memory";
+    case COLLIDE_ERROR_LIMIT: return "limit exceeded";
+    case COLLIDE_ERROR_SNAPSHOT: return "unreadable snapshot";
+    default: return "unknown status";
+    }
+}
+
+void aabb_report(const aabb_host_t *host, collide_status_t status, const char *function,
+                 const char *format, ...) {
+    char message[MAX_MESSAGE];
+    const size_t length = (size_t)snprintf(message, sizeof message, "%s: ", function);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message + length, sizeof message - length, format, arguments);
+    va_end(arguments);
+    if (host && host->on_error) {
+        host->on_error(host->allocator.context, status, message);
+    } else {
+        (void)fprintf(stderr, "libaabb: %s\n", message);
+    }
+}
+
+void aabb_report_null(const collide_world_t *world, const char *function, const char *name) {
+    aabb_report(world ? &world->host : NULL, COLLIDE_ERROR_ARGUMENT, function, "%s is NULL", name);
+}
+
+void aabb_report_id(const collide_world_t *world, const char *function, const char *name,
+                    collide_id_t id) {
+    const uint32_t slot = aabb_slot_of(id), generation = (uint32_t)(id >> 32);
+    const bool was_issued =
+        slot < world->slot_count && generation && generation <= world->generations[slot];
+    const char *cause = id == COLLIDE_NONE ? "is COLLIDE_NONE"
+                        : was_issued       ? "was removed"
+                                           : "was never issued by this world";
+    aabb_report(&world->host, COLLIDE_ERROR_ID, function, "%s (index %lu, generation %lu) %s", name,
+                (unsigned long)slot, (unsigned long)generation, cause);
+}
+
+collide_status_t aabb_fail_memory(const collide_world_t *world, const char *function) {
+    return AABB_FAIL(world, COLLIDE_ERROR_MEMORY, function, "out of memory, with %lu KiB in use",
+                     (unsigned long)(world->host.allocator.bytes_held / 1024));
+}
+
+static collide_status_t accept_corner(const collide_world_t *world, const char *function,
+                                      const char *name, const char *corner, aabb_vec_t *vec) {
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        float *value = aabb_at(vec, axis);
+        if (isnan(*value))
+            return AABB_FAIL(world, COLLIDE_ERROR_RANGE, function, "%s%s.%c is NaN", name, corner,
+                             'x' + axis);
+        if (!aabb_in_range(*value))
+            return AABB_FAIL(world, COLLIDE_ERROR_RANGE, function,
+                             "%s%s.%c is %g, beyond AABB_LIMIT (1e18)", name, corner, 'x' + axis,
+                             (double)*value);
+        *value += 0.0f;
+    }
+    return COLLIDE_OK;
+}
+
+collide_status_t aabb_accept_vec(const collide_world_t *world, const char *function,
+                                 const char *name, aabb_vec_t *vec) {
+    if (world->is_2d) vec->z = 0;
+    return accept_corner(world, function, name, "", vec);
+}
+
+collide_status_t aabb_accept_box(const collide_world_t *world, const char *function,
+                                 const char *name, aabb_box_t *box) {
+    if (world->is_2d) {
+        box->min.z = -AABB_LIMIT;
+        box->max.z = AABB_LIMIT;
+    }
+    if (accept_corner(world, function, name, ".min", &box->min) ||
+        accept_corner(world, function, name, ".max", &box->max))
+        return COLLIDE_ERROR_RANGE;
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        const double min = aabb_on(&box->min, axis), max = aabb_on(&box->max, axis);
+        if (min > max)
+            return AABB_FAIL(world, COLLIDE_ERROR_RANGE, function,
+                             "%s is inverted: min.%c (%.9g) is above max.%c (%.9g)", name,
+                             'x' + axis, min, 'x' + axis, max);
+    }
+    return COLLIDE_OK;
+}
+
+bool aabb_is_zero(const void *bytes, size_t size) {
+    unsigned char any = 0;
+    for (size_t i = 0; i < size; i++) any |= ((const unsigned char *)bytes)[i];
+    return !any;
+}

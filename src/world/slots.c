@@ -1,0 +1,112 @@
+/* The columns' storage, and which slot a new collider takes. */
+#include "world/world.h"
+
+enum { MIN_GROWTH = 64 };
+
+static bool extend(aabb_allocator_t *allocator, aabb_buffer_t *buffer, uint64_t size) {
+    const size_t old_size = buffer->size;
+    if (size <= old_size) return true;
+    if (!aabb_buffer_resize(allocator, buffer, size)) return false;
+    memset((char *)buffer->data + old_size, 0, buffer->size - old_size);
+    return true;
+}
+
+static bool extend_private_columns(collide_world_t *world, uint32_t capacity) {
+    bool extended = true;
+#define EXTEND(type, name)                                                                         \
+    extended = extended && extend(world->index.allocator, &world->storage.name, rows * sizeof(type)); \
+    world->name = world->storage.name.data;
+    /* One spare row, so that a vector may be loaded from the end of the last. */
+    uint64_t rows = (uint64_t)capacity + 1;
+    AABB_PRIVATE_COLUMNS(EXTEND)
+    rows = aabb_page_count(capacity);
+    AABB_PAGED_COLUMNS(EXTEND)
+#undef EXTEND
+    aabb_index_set_columns(&world->index, world->places, world->group_of);
+    return extended;
+}
+
+static void *copy_column(char **cursor, const void *old, size_t used_size, size_t size) {
+    char *column = *cursor;
+    if (used_size) memcpy(column, old, used_size);
+    memset(column + used_size, 0, size - used_size);
+    *cursor += size;
+    return column;
+}
+
+/* They share a block, so that they move together or not at all. */
+static bool move_viewed_columns(collide_world_t *world, uint32_t capacity) {
+    aabb_buffer_t block = {0};
+    uint64_t size = 0;
+#define MEASURE(type, name) size += (uint64_t)capacity * sizeof(type);
+    AABB_VIEWED_COLUMNS(MEASURE)
+#undef MEASURE
+    if (!aabb_buffer_resize(world->index.allocator, &block, size)) return false;
+    char *cursor = block.data;
+#define COPY(type, name)                                                                           \
+    world->name = copy_column(&cursor, world->name, world->slot_count * sizeof(type), capacity * sizeof(type));
+    AABB_VIEWED_COLUMNS(COPY)
+#undef COPY
+    aabb_buffer_free(world->index.allocator, &world->storage.viewed);
+    world->storage.viewed = block;
+    return true;
+}
+
+bool aabb_reserve_slots(collide_world_t *world, uint32_t capacity) {
+    if (capacity <= world->slot_capacity) return true;
+    capacity = (capacity + 15) & ~15U; /* Each viewed column then starts on a cache line. */
+    if (!extend_private_columns(world, capacity) || !move_viewed_columns(world, capacity))
+        return false;
+    memset(world->group_of + world->slot_capacity, AABB_NO_GROUP, capacity - world->slot_capacity);
+    world->slot_capacity = capacity;
+    return true;
+}
+
+void aabb_free_columns(collide_world_t *world) {
+#define FREE(type, name) aabb_buffer_free(world->index.allocator, &world->storage.name);
+    FREE(void, viewed)
+    AABB_PRIVATE_COLUMNS(FREE)
+    AABB_PAGED_COLUMNS(FREE)
+#undef FREE
+}
+
+static uint32_t pop_lowest_free(collide_world_t *world) {
+    uint32_t *heap = world->free_slots;
+    const uint32_t count = --world->free_count, lowest = heap[0], last = heap[count];
+    uint32_t at = 0;
+    for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += heap[child + 1] < heap[child]; /* At worst that is `last`, still in its place. */
+        if (last <= heap[child]) break;
+        heap[at] = heap[child];
+    }
+    heap[at] = last;
+    return lowest;
+}
+
+static void push_free(collide_world_t *world, uint32_t slot) {
+    uint32_t *heap = world->free_slots, at = world->free_count++;
+    for (; at && heap[(at - 1) / 2] > slot; at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
+    heap[at] = slot;
+}
+
+bool aabb_take_slot(collide_world_t *world, uint32_t *slot) {
+    const uint32_t count = world->slot_count;
+    /* A quarter more, not double: unused rows count against the memory budget. */
+    const uint32_t grown = AABB_MIN(count + count / 4 + MIN_GROWTH, AABB_MAX_SLOTS);
+    if (!world->free_count && count == world->slot_capacity && !aabb_reserve_slots(world, grown))
+        return false;
+    *slot = world->free_count ? pop_lowest_free(world) : world->slot_count++;
+    world->ids[*slot] = aabb_id_of(*slot, ++world->generations[*slot]);
+    world->collider_count++;
+    return true;
+}
+
+void aabb_give_slot(collide_world_t *world, uint32_t slot) {
+    world->collider_count -= world->ids[slot] != COLLIDE_NONE;
+    world->ids[slot] = COLLIDE_NONE;
+    world->boxes[slot] = (aabb_box_t){{0, 0, 0}, {0, 0, 0}};
+    world->layers[slot] = world->masks[slot] = world->users[slot] = 0;
+    world->flags[slot] = 0;
+    world->marks[slot] &= (uint8_t)~AABB_REMEMBERS_SIZE;
+    if (world->generations[slot] != UINT32_MAX) push_free(world, slot);
+}

@@ -1,0 +1,99 @@
+/* A step works out what changed, and is a transaction: all that can fail writes to scratch space,
+ * and then a commit that cannot fail makes it the result. */
+#include "world/step.h"
+
+#include "base/cpu.h"
+#include "world/errors.h"
+
+/* Finding the lists that one change touches costs about as much as rewriting this many contacts. */
+enum { CONTACTS_PER_CHANGE = 16 };
+
+/* What overlapped under one treatment of denormals may not under the other. */
+static void check_float_mode(collide_world_t *world) {
+    const bool flushes = aabb_flushes_denormals();
+    if (flushes == world->flushed_denormals) return;
+    world->flushed_denormals = flushes;
+    for (uint32_t slot = 0; slot < world->slot_count; slot++) aabb_restate(world, slot);
+}
+
+static collide_status_t mend_index(collide_world_t *world) {
+    aabb_index_t *index = &world->index;
+    uint32_t quiet_groups = 0;
+    for (uint32_t number = 0; number < index->group_count; number++) {
+        aabb_group_t *group = &index->groups[number];
+        if (!aabb_group_is_busy(group)) {
+            quiet_groups |= (uint32_t)(group->changes != 0) << number;
+        } else if (!aabb_index_refresh(index, group, &world->host.workers)) {
+            return COLLIDE_ERROR_MEMORY;
+        }
+    }
+    aabb_bit_cursor_t changed = aabb_changed_slots(world);
+    for (uint32_t slot; quiet_groups && aabb_bits_next(&changed, &slot);) {
+        if (!(quiet_groups >> world->group_of[slot] & 1)) continue;
+        const aabb_box_t *before = world->marks[slot] & AABB_RESTATED ? world->boxes : world->past_boxes;
+        aabb_index_settle(index, slot, &before[slot]);
+    }
+    return COLLIDE_OK;
+}
+
+static void choose_lists(aabb_step_t *step) {
+    collide_world_t *world = step->world;
+    step->touches_all = (uint64_t)world->changed_count * CONTACTS_PER_CHANGE + world->event_count +
+                            step->fresh_count >= world->contact_count;
+    if (step->touches_all) return;
+
+    aabb_bit_cursor_t changed = aabb_changed_slots(world);
+    for (uint32_t slot; aabb_bits_next(&changed, &slot);) aabb_touch(world, slot);
+    aabb_touch_watchers(step);
+    const uint64_t *fresh = world->edges.data;
+    for (uint32_t i = 0; i < step->fresh_count; i++) aabb_touch(world, aabb_edge_self(fresh[i]));
+    /* Contacts that began at the last step no longer do. */
+    const collide_event_t *events = world->events.data;
+    for (uint32_t i = world->event_count; i && events[i - 1].kind == COLLIDE_BEGAN; i--)
+        aabb_touch(world, aabb_slot_of(events[i - 1].self));
+}
+
+static void forget_scratch(const aabb_step_t *step) {
+    collide_world_t *world = step->world;
+    for (uint32_t part = 0; part < step->part_count; part++) {
+        aabb_bits_clear_page(&world->touched[part]);
+        world->parts[part] = (aabb_part_t){.held = world->parts[part].held};
+    }
+}
+
+static collide_status_t stage(aabb_step_t *step) {
+    const collide_world_t *world = step->world;
+    choose_lists(step);
+    if (!aabb_stage_lists(step)) return COLLIDE_ERROR_MEMORY;
+    if (world->contact_count - step->old_count + step->staged_count > world->host.max_contacts)
+        return COLLIDE_ERROR_LIMIT;
+    if (aabb_staged_lists_fit(step)) return COLLIDE_OK;
+
+    /* Rewriting every list closes the gaps between them. Staging used up the fresh edges. */
+    forget_scratch(step);
+    const collide_status_t status = aabb_find_fresh_edges(step);
+    if (status) return status;
+    step->touches_all = true;
+    return aabb_stage_lists(step) ? COLLIDE_OK : COLLIDE_ERROR_MEMORY;
+}
+
+collide_status_t collide_world_step(collide_world_t *world) {
+    if (!aabb_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
+    check_float_mode(world);
+    if (!world->changed_count && !world->event_count) return COLLIDE_OK;
+
+    aabb_step_t step = {.world = world, .part_count = aabb_page_count(world->slot_count)};
+    collide_status_t status = mend_index(world);
+    if (!status) status = aabb_find_fresh_edges(&step);
+    if (!status) status = stage(&step);
+    if (!status && !aabb_reserve_events(&step)) status = COLLIDE_ERROR_MEMORY;
+    if (!status) aabb_commit(&step);
+    forget_scratch(&step);
+
+    if (status == COLLIDE_ERROR_LIMIT)
+        return AABB_FAIL(world, status, __func__,
+                         "the lists would hold more than max_contacts (%lu); raise it, or look for "
+                         "colliders piled on one spot",
+                         (unsigned long)world->host.max_contacts);
+    return status ? aabb_fail_memory(world, __func__) : COLLIDE_OK;
+}

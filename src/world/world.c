@@ -1,0 +1,119 @@
+/* Creating and destroying a world. */
+#include "world/world.h"
+
+#include "world/errors.h"
+
+enum {
+    DEFAULT_MAX_CONTACTS = 1 << 24,
+    DEFAULT_JOBS = 8 /* For a parallel_for whose user does not say how many threads it has. */
+};
+
+static bool check_options(const aabb_host_t *host, const char *function,
+                          const collide_options_t *options) {
+    if (options->dimensions == 1 || options->dimensions > 3) {
+        aabb_report(host, COLLIDE_ERROR_ARGUMENT, function,
+                    "options->dimensions is %lu; it must be 2, 3, or 0 for 3",
+                    (unsigned long)options->dimensions);
+    } else if (!aabb_is_zero(options->reserved, sizeof options->reserved) ||
+               !aabb_is_zero(options->reserved_hooks, sizeof options->reserved_hooks)) {
+        aabb_report(host, COLLIDE_ERROR_ARGUMENT, function,
+                    "a reserved field of options is not zero; initialise the struct with {0}");
+    } else if (options->capacity > AABB_MAX_SLOTS) {
+        aabb_report(host, COLLIDE_ERROR_LIMIT, function,
+                    "options->capacity is %lu; a world holds at most %lu colliders",
+                    (unsigned long)options->capacity, (unsigned long)AABB_MAX_SLOTS);
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static aabb_host_t host_from(const collide_options_t *options) {
+    const uint32_t default_threads = options->parallel_for ? DEFAULT_JOBS : 1;
+    const uint32_t threads = options->threads ? options->threads : default_threads;
+    const uint32_t contacts = options->max_contacts ? options->max_contacts : DEFAULT_MAX_CONTACTS;
+    return (aabb_host_t){
+        .allocator = {options->allocate, options->context, 0},
+        .workers = {AABB_MIN(threads, AABB_MAX_WORKERS), options->parallel_for, options->context},
+        .on_error = options->on_error,
+        .kernel = aabb_kernel(0),
+        /* A step indexes its old and its new contacts together, in 32 bits. */
+        .max_contacts = AABB_MIN(contacts, INT32_MAX)};
+}
+
+static bool start_threads(aabb_host_t *host) {
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+    if (!host->workers.parallel_for) host->workers.count = 1;
+#endif
+    if (host->workers.count == 1 || host->workers.parallel_for) return true;
+    host->pool = aabb_pool_create(&host->allocator, host->workers.count - 1);
+    host->workers.parallel_for = aabb_pool_run;
+    host->workers.context = host->pool;
+    return host->pool != NULL;
+}
+
+collide_world_t *collide_world_create(const collide_options_t *options) {
+    static const collide_options_t defaults = {0};
+    if (!options) options = &defaults;
+    aabb_host_t host = host_from(options);
+    if (!check_options(&host, __func__, options)) return NULL;
+    if (!aabb_buffer_resize(&host.allocator, &host.self, sizeof(collide_world_t))) {
+        aabb_report(&host, COLLIDE_ERROR_MEMORY, __func__, "out of memory");
+        return NULL;
+    }
+
+    collide_world_t *world = host.self.data;
+    memset(world, 0, sizeof *world);
+    world->host = host;
+    world->is_2d = options->dimensions == 2;
+    world->index.allocator = &world->host.allocator;
+    if (!aabb_reserve_slots(world, options->capacity)) {
+        (void)aabb_fail_memory(world, __func__);
+    } else if (!start_threads(&world->host)) {
+        aabb_report(&host, COLLIDE_ERROR_MEMORY, __func__,
+                    "out of memory or threads while starting %lu workers",
+                    (unsigned long)host.workers.count - 1);
+    } else {
+        return world;
+    }
+    collide_world_destroy(world);
+    return NULL;
+}
+
+void aabb_world_free_contents(collide_world_t *world) {
+    aabb_buffer_t *const buffers[] = {&world->contacts, &world->events, &world->staged,
+                                      &world->edges, &world->frontiers};
+    for (size_t i = 0; i < sizeof buffers / sizeof buffers[0]; i++)
+        aabb_buffer_free(world->index.allocator, buffers[i]);
+    aabb_free_columns(world);
+    aabb_index_free(&world->index);
+}
+
+void collide_world_destroy(collide_world_t *world) {
+    if (!world) return;
+    aabb_world_free_contents(world);
+    aabb_host_t host = world->host;
+    if (host.pool) aabb_pool_destroy(&host.allocator, host.pool);
+    aabb_buffer_free(&host.allocator, &host.self);
+}
+
+const char *collide_kernel_name(uint32_t index) {
+    const aabb_kernel_t *kernel = aabb_kernel(index);
+    return kernel ? kernel->name : NULL;
+}
+
+const char *collide_world_kernel(const collide_world_t *world) {
+    return aabb_check_world(world, __func__) ? world->host.kernel->name : "";
+}
+
+collide_status_t collide_world_set_kernel(collide_world_t *world, const char *name) {
+    if (!aabb_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
+    if (!name) return aabb_fail_null(world, __func__, "name");
+    for (uint32_t i = 0; aabb_kernel(i); i++) {
+        if (strcmp(aabb_kernel(i)->name, name) != 0) continue;
+        world->host.kernel = aabb_kernel(i);
+        return COLLIDE_OK;
+    }
+    return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, __func__,
+                     "this machine has no kernel \"%.40s\"; collide_kernel_name lists them", name);
+}

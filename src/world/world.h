@@ -1,0 +1,188 @@
+/* The world's insides: a column for each property, indexed by slot.
+ *
+ * Edits change the present and note which slots they touched. The past is how things stood at the
+ * last step, and the next one works out only the difference. */
+#ifndef AABB_WORLD_WORLD_H
+#define AABB_WORLD_WORLD_H
+
+#include <aabb/collide.h>
+
+#include "base/bitset.h"
+#include "index/index.h"
+#include "index/kernel.h"
+
+#define AABB_MAX_SLOTS (1U << 28)
+
+enum {
+    AABB_KNOWN_FLAGS = COLLIDE_DYNAMIC | COLLIDE_DISABLED | COLLIDE_SKIP_FIRST_STEP,
+    /* Lists up to this long have their freed ranges used again. */
+    AABB_MAX_RECYCLED = 64
+};
+
+/* A slot's marks. */
+enum {
+    /* More than its box has changed, so its past says nothing about whom it meets now. */
+    AABB_RESTATED = 1 << 0,
+    /* `sizes` has its true size, which rounding has kept the box from showing. */
+    AABB_REMEMBERS_SIZE = 1 << 1,
+    AABB_WAS_DYNAMIC = 1 << 7 /* Placed so that a shift makes it AABB_RANK_DYNAMIC. */
+};
+
+/* A step's figures for one page of slots. Pages are its tasks, whatever the number of threads, so
+ * even the layout of its output does not depend on that. */
+typedef struct aabb_part {
+    uint32_t held; /* Contacts in its lists. The only field that outlives a step. */
+    uint32_t old_count;                  /* Contacts in the lists that are to be rewritten. */
+    uint32_t fresh_first, fresh_count;   /* Its stretch of the new edges. */
+    uint32_t staged_first, staged_count; /* Its stretch of the staged contacts. */
+    uint32_t began_first, began_count, ended_first, ended_count; /* Its stretches of the events. */
+    uint32_t resized_count; /* Contacts in the staged lists whose length changed. */
+} aabb_part_t;
+
+/* X(type, name) for the columns that a view shows, for the rest, and for those with a row a page. */
+#define AABB_VIEWED_COLUMNS(X)                                                                     \
+    X(collide_id_t, ids)                                                                           \
+    X(aabb_box_t, boxes)                                                                           \
+    X(uint64_t, layers)                                                                            \
+    X(uint64_t, masks)                                                                             \
+    X(uint64_t, users)                                                                             \
+    X(uint32_t, flags)                                                                             \
+    X(collide_id_t, list_ids)                                                                      \
+    X(collide_range_t, lists)
+
+#define AABB_PRIVATE_COLUMNS(X)                                                                    \
+    X(uint8_t, marks)                                                                              \
+    X(aabb_box_t, past_boxes)                                                                      \
+    X(uint64_t, past_layers)                                                                       \
+    X(uint64_t, past_users)                                                                        \
+    X(aabb_vec_t, sizes)                                                                           \
+    X(uint32_t, generations) /* Of the slot's latest id. */                                        \
+    X(uint32_t, free_slots)  /* A min-heap. */                                                     \
+    X(uint32_t, staged_ends) /* Where a step's new list for the slot ends. */                      \
+    X(uint32_t, places)      /* The index's. */                                                    \
+    X(uint8_t, group_of)     /* The index's. */
+
+#define AABB_PAGED_COLUMNS(X)                                                                      \
+    X(aabb_bit_page_t, changed) /* Since the last step. */                                         \
+    X(aabb_bit_page_t, listing) /* The list is not empty. */                                       \
+    X(aabb_bit_page_t, touched) /* This step rewrites the list. */                                 \
+    X(aabb_part_t, parts)
+
+#define AABB_COLUMN_POINTER(type, name) type *name;
+#define AABB_COLUMN_BUFFER(type, name) aabb_buffer_t name;
+
+/* What a world keeps when its contents are replaced. */
+typedef struct aabb_host {
+    aabb_allocator_t allocator;
+    aabb_workers_t workers;
+    aabb_pool_t *pool;
+    void (*on_error)(void *context, collide_status_t status, const char *message);
+    const aabb_kernel_t *kernel;
+    uint32_t max_contacts;
+    aabb_buffer_t self;
+} aabb_host_t;
+
+struct collide_world {
+    AABB_VIEWED_COLUMNS(AABB_COLUMN_POINTER)
+    AABB_PRIVATE_COLUMNS(AABB_COLUMN_POINTER)
+    AABB_PAGED_COLUMNS(AABB_COLUMN_POINTER)
+    uint32_t slot_count, slot_capacity, collider_count, free_count;
+    uint32_t changed_count;
+    bool is_2d;
+    bool flushed_denormals; /* During the last step. */
+    aabb_index_t index;
+
+    /* The lists, with gaps. Freed ranges are chained by length, through their first contact. */
+    aabb_buffer_t contacts;
+    uint32_t contact_count, contacts_end;
+    uint32_t free_ranges[AABB_MAX_RECYCLED + 1]; /* A range's start plus 1, or 0. */
+    aabb_buffer_t events;
+    uint32_t event_count;
+
+    aabb_buffer_t staged, edges, frontiers; /* A step's scratch space. */
+
+    struct {
+        aabb_buffer_t viewed;
+        AABB_PRIVATE_COLUMNS(AABB_COLUMN_BUFFER)
+        AABB_PAGED_COLUMNS(AABB_COLUMN_BUFFER)
+    } storage;
+
+    aabb_host_t host;
+};
+
+AABB_INLINE uint32_t aabb_slot_of(collide_id_t id) { return (uint32_t)id; }
+
+AABB_INLINE collide_id_t aabb_id_of(uint32_t slot, uint32_t generation) {
+    return (uint64_t)generation << 32 | slot;
+}
+
+AABB_INLINE uint32_t aabb_page_count(uint32_t slot_count) {
+    return (slot_count + AABB_PAGE_SIZE - 1) / AABB_PAGE_SIZE;
+}
+
+AABB_INLINE bool aabb_world_has(const collide_world_t *world, collide_id_t id) {
+    return aabb_slot_of(id) < world->slot_count && world->ids[aabb_slot_of(id)] == id &&
+           id != COLLIDE_NONE;
+}
+
+AABB_INLINE bool aabb_is_indexed(const collide_world_t *world, uint32_t slot) {
+    return world->group_of[slot] != AABB_NO_GROUP;
+}
+
+AABB_INLINE bool aabb_takes_part(const collide_world_t *world, uint32_t slot) {
+    return world->ids[slot] != COLLIDE_NONE &&
+           !(world->flags[slot] & (COLLIDE_DISABLED | COLLIDE_SKIP_FIRST_STEP));
+}
+
+AABB_INLINE bool aabb_sees(const collide_world_t *world, uint32_t slot, uint32_t other) {
+    return world->masks[slot] & world->layers[other];
+}
+
+/* Lists are in the order of rank. */
+AABB_INLINE uint32_t aabb_rank(const collide_world_t *world, uint32_t slot) {
+    return slot | (world->flags[slot] & COLLIDE_DYNAMIC ? AABB_RANK_DYNAMIC : 0);
+}
+
+AABB_INLINE uint32_t aabb_past_rank(const collide_world_t *world, uint32_t slot) {
+    return slot | (uint32_t)(world->marks[slot] & AABB_WAS_DYNAMIC) << 24;
+}
+
+AABB_INLINE aabb_bit_cursor_t aabb_changed_slots(const collide_world_t *world) {
+    return aabb_bits_cursor(world->changed, 0, aabb_page_count(world->slot_count));
+}
+
+/* ---- world.c ---- */
+
+/* Frees all but the host. */
+void aabb_world_free_contents(collide_world_t *world);
+
+/* ---- slots.c ---- */
+
+/* On failure no viewed column has moved. New rows are zero. */
+bool aabb_reserve_slots(collide_world_t *world, uint32_t capacity);
+void aabb_free_columns(collide_world_t *world);
+/* Takes the lowest free slot and gives it a new id. False if out of memory. */
+bool aabb_take_slot(collide_world_t *world, uint32_t *slot);
+/* Empties the slot and frees it, unless its generation is spent. */
+void aabb_give_slot(collide_world_t *world, uint32_t slot);
+
+/* ---- colliders.c ---- */
+
+/* Has the next step find the slot's contacts from scratch. */
+void aabb_restate(collide_world_t *world, uint32_t slot);
+/* The slot's entry for the index. */
+aabb_entry_t aabb_entry_of_slot(const collide_world_t *world, uint32_t slot);
+
+/* ---- boxes.c ---- */
+
+/* The size last given to add or set_box. */
+aabb_vec_t aabb_true_size(const collide_world_t *world, uint32_t slot);
+/* Moves a collider to a valid box, and keeps its true size. */
+void aabb_carry_to(collide_world_t *world, uint32_t slot, const aabb_box_t *box);
+
+/* ---- results.c ---- */
+
+/* Whether the last step listed the slot `other` for `slot`. */
+bool aabb_was_listed(const collide_world_t *world, uint32_t slot, uint32_t other);
+
+#endif
