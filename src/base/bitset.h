@@ -16,10 +16,15 @@ AABB_INLINE bool aabb_bits_has(const aabb_bit_page_t *pages, uint32_t index) {
     return pages[index / AABB_PAGE_SIZE].words[index / 64 % 64] >> (index % 64) & 1;
 }
 
-AABB_INLINE void aabb_bits_add(aabb_bit_page_t *pages, uint32_t index) {
+/* False if it was a member already. */
+AABB_INLINE bool aabb_bits_add(aabb_bit_page_t *pages, uint32_t index) {
     aabb_bit_page_t *page = &pages[index / AABB_PAGE_SIZE];
-    page->words[index / 64 % 64] |= (uint64_t)1 << (index % 64);
-    page->used_words |= (uint64_t)1 << (index / 64 % 64);
+    const size_t word = index / 64 % 64;
+    const uint64_t old = page->words[word];
+    if (old >> (index % 64) & 1) return false;
+    page->words[word] = old | (uint64_t)1 << (index % 64);
+    if (!old) page->used_words |= (uint64_t)1 << word;
+    return true;
 }
 
 AABB_INLINE void aabb_bits_set_word(aabb_bit_page_t *page, uint32_t word, uint64_t bits) {

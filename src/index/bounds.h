@@ -26,12 +26,6 @@ AABB_INLINE void aabb_bounds_store(aabb_entry_t *entry, aabb_bounds_t bounds) {
     lanes_store((char *)entry + sizeof(lanes_t), bounds.high);
 }
 
-/* From corners whose fourth lanes are 0. */
-AABB_INLINE aabb_bounds_t aabb_bounds_of_corners(lanes_t min, lanes_t max) {
-    return (aabb_bounds_t){lanes_or(min, lanes_set(0, 0, 0, INFINITY)),
-                           lanes_xor(max, lanes_set(-0.0f, -0.0f, -0.0f, INFINITY))};
-}
-
 AABB_INLINE aabb_bounds_t aabb_bounds_of_entry(const aabb_entry_t *entry) {
     const aabb_bounds_t loaded = aabb_bounds_load(entry);
     const lanes_t unbounded = lanes_set(0, 0, 0, INFINITY);

@@ -61,6 +61,10 @@ AABB_INLINE aabb_entry_t aabb_empty_entry(void) {
                           AABB_SIGHT_NONE};
 }
 
+AABB_INLINE void aabb_prefetch_node(const aabb_entry_t *node) {
+    AABB_UNROLL for (int lane = 0; lane < AABB_FANOUT; lane += 2) AABB_PREFETCH(&node[lane]);
+}
+
 AABB_INLINE float aabb_entry_size(const aabb_entry_t *entry, int axis) {
     return -entry->negated_max[axis] - entry->min[axis];
 }

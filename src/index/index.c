@@ -37,6 +37,10 @@ bool aabb_groups_meet(const aabb_index_t *index, uint32_t a, uint32_t b) {
            meets(&index->groups[a], other->layers, other->masks);
 }
 
+bool aabb_groups_all_meet(const aabb_group_t *a, const aabb_group_t *b) {
+    return ~(a->layers_missed | b->masks_missed) || ~(b->layers_missed | a->masks_missed);
+}
+
 /* An item that sees its own kind joins others that do and that it meets: one tree serves them best.
  * An item that does not joins others that do not and that it cannot meet: their tree needs no join. */
 uint32_t aabb_index_choose_group(const aabb_index_t *index, bool dynamic, uint64_t layers,
@@ -60,7 +64,9 @@ uint32_t aabb_index_choose_group(const aabb_index_t *index, bool dynamic, uint64
     return AABB_STATIC_GROUP + 1 + hash % (AABB_MAX_GROUPS - 1);
 }
 
-void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask) {
+void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask, bool blinded) {
+    index->groups[group].layers_missed |= ~layers;
+    index->groups[group].masks_missed |= blinded ? UINT64_MAX : ~mask;
     index->groups[group].layers |= layers;
     index->groups[group].masks |= mask;
     index->group_count = AABB_MAX(index->group_count, group + 1);
@@ -84,10 +90,6 @@ void aabb_index_widen_sight(aabb_index_t *index, uint32_t item, uint32_t sight) 
     aabb_group_t *group = &index->groups[index->group_of[item]];
     group->tree.entries[group->tree.places[item]].sight |= sight;
     aabb_tree_tighten(&group->tree, group->tree.places[item]);
-}
-
-static aabb_bounds_t bounds_of(const aabb_box_t *box) {
-    return aabb_bounds_of_corners(lanes_load3(&box->min), lanes_load3(&box->max));
 }
 
 /* Gives an item whose entry has its new box the leaf that suits it now. */
@@ -126,25 +128,26 @@ void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *bef
     settle(index, item, &entry);
 }
 
-void aabb_index_move(aabb_index_t *index, uint32_t item, const aabb_box_t *box) {
+void aabb_index_move(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high) {
     const aabb_tree_t *tree = &index->groups[index->group_of[item]].tree;
     aabb_entry_t *entry = &tree->entries[tree->places[item]];
     const aabb_entry_t before = *entry;
-    aabb_entry_set_box(entry, bounds_of(box));
+    aabb_entry_set_box(entry, (aabb_bounds_t){low, high});
     settle(index, item, &before);
 }
 
 /* A first move that leaves its neighbourhood. If it is a jump, growing to hold it would make
  * queries all along the way visit that neighbourhood. */
-void aabb_index_move_outward(aabb_index_t *index, uint32_t item, const aabb_box_t *box) {
+void aabb_index_move_outward(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high) {
     const aabb_tree_t *tree = &index->groups[index->group_of[item]].tree;
-    const aabb_bounds_t bounds = bounds_of(box);
+    const aabb_bounds_t bounds = {low, high};
     uint32_t at = tree->places[item];
-    const aabb_entry_t before = tree->entries[at], after = aabb_entry(box, item, before.sight);
+    const aabb_entry_t before = tree->entries[at];
     const float reach = aabb_entry_girth(&tree->entries[aabb_above(tree, aabb_above(tree, at))]);
-    tree->entries[at] = after;
+    aabb_entry_t after = before;
+    aabb_entry_set_box(&after, bounds);
+    aabb_entry_set_box(&tree->entries[at], bounds);
     if (distance(&after, &before) > reach && rehome(index, item)) return;
-    for (at = aabb_above(tree, tree->places[item]); !aabb_entry_holds(&tree->entries[at], bounds);
-         at = aabb_above(tree, at))
+    for (at = aabb_above(tree, tree->places[item]); !aabb_entry_holds(&tree->entries[at], bounds); at = aabb_above(tree, at))
         aabb_entry_grow(&tree->entries[at], bounds);
 }

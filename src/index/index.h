@@ -17,9 +17,15 @@ enum { AABB_STATIC_GROUP = 0, AABB_MAX_GROUPS = 16, AABB_NO_GROUP = AABB_MAX_GRO
 /* Settling and probing one item costs about as much as refitting and joining this many. */
 enum { AABB_BUSY_RATIO = 8 };
 
+/* Callers tend to move items in the order of their numbers, which is no order at all in a tree. So
+ * each move starts loading the entries of the item this far ahead, which covers a trip to main
+ * memory. The column of places has as many spare rows. */
+enum { AABB_LOOKAHEAD = 24 };
+
 typedef struct aabb_group {
     aabb_tree_t tree;
     uint64_t layers, masks; /* Of all that joined since it was last empty. */
+    uint64_t layers_missed, masks_missed; /* The bits that some of those lack. */
     uint32_t changes;       /* This round. */
     uint32_t insertions;    /* This round, since the last pack. */
     uint32_t count_before;  /* The item count when `insertions` was 0. */
@@ -45,8 +51,8 @@ void aabb_index_set_columns(aabb_index_t *index, uint32_t *places, uint8_t *grou
 
 uint32_t aabb_index_choose_group(const aabb_index_t *index, bool dynamic, uint64_t layers,
                                  uint64_t mask);
-/* Notes that a group is to hold items with these layers and mask. */
-void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask);
+/* Notes that a group is to hold items with these layers and mask. A `blinded` one has no mask yet. */
+void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask, bool blinded);
 /* After this, one insertion into the group cannot fail. */
 bool aabb_index_reserve(aabb_index_t *index, uint32_t group);
 void aabb_index_insert(aabb_index_t *index, uint32_t group, const aabb_entry_t *item);
@@ -59,27 +65,32 @@ AABB_INLINE void aabb_index_note_change(aabb_index_t *index, uint32_t item) {
 /* Adds bits to an item's sight. */
 void aabb_index_widen_sight(aabb_index_t *index, uint32_t item, uint32_t sight);
 
-/* Moves an item and settles it. Like the two below, it cannot fail: short of memory, it leaves the
- * tree looser. */
-void aabb_index_move(aabb_index_t *index, uint32_t item, const aabb_box_t *box);
+/* Moves an item to the bounds `low` and `high`, and settles it. No move can fail: short of memory, it
+ * leaves the tree looser. */
+void aabb_index_move(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high);
 
 /* Tightens the tree around an item that moved from `before`, or finds it a better leaf. */
 void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *before);
 
-void aabb_index_move_outward(aabb_index_t *index, uint32_t item, const aabb_box_t *box);
+void aabb_index_move_outward(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high);
 
-/* An item's first move in a round, to `box`, which `bounds` repeats. Most moves stretch a leaf and
- * many its parent, so those two grow without a branch to mispredict. */
-AABB_INLINE void aabb_index_move_first(aabb_index_t *index, uint32_t item, const aabb_box_t *box,
+/* An item's first move in a round. Most moves stretch a leaf and many its parent, so those two grow
+ * without a branch to mispredict. */
+AABB_INLINE void aabb_index_move_first(aabb_index_t *index, uint32_t number, uint32_t item,
                                        aabb_bounds_t bounds) {
-    aabb_group_t *group = &index->groups[index->group_of[item]];
-    const aabb_tree_t *tree = &group->tree;
-    aabb_entry_t *entries = tree->entries;
-    const uint32_t at = tree->places[item], leaf = aabb_above(tree, at);
-    const uint32_t twig = aabb_above(tree, leaf);
+    aabb_group_t *group = &index->groups[number];
+    aabb_entry_t *entries = group->tree.entries;
+    const uint32_t *parents = group->tree.parents, *places = group->tree.places + item;
+    const size_t ahead = places[AABB_LOOKAHEAD];
+    if (ahead / AABB_FANOUT < group->tree.node_count) {
+        AABB_PREFETCH(&entries[ahead]);
+        AABB_PREFETCH(&entries[parents[ahead / AABB_FANOUT]]);
+    }
     group->changes++;
-    if (AABB_UNLIKELY(!aabb_entry_holds(&entries[aabb_above(tree, twig)], bounds))) {
-        aabb_index_move_outward(index, item, box);
+
+    const size_t at = *places, leaf = parents[at / AABB_FANOUT], twig = parents[leaf / AABB_FANOUT];
+    if (AABB_UNLIKELY(!aabb_entry_holds(&entries[parents[twig / AABB_FANOUT]], bounds))) {
+        aabb_index_move_outward(index, item, bounds.low, bounds.high);
         return;
     }
     aabb_entry_set_box(&entries[at], bounds);
@@ -91,6 +102,9 @@ AABB_INLINE void aabb_index_move_first(aabb_index_t *index, uint32_t item, const
 
 /* Whether any item of one could see, or be seen by, any of the other. */
 bool aabb_groups_meet(const aabb_index_t *index, uint32_t a, uint32_t b);
+
+/* Whether every item of one sees, or is seen by, every item of the other. */
+bool aabb_groups_all_meet(const aabb_group_t *a, const aabb_group_t *b);
 
 /* So much of it changed this round that handling it whole is cheaper than item by item. */
 bool aabb_group_is_busy(const aabb_group_t *group);

@@ -3,7 +3,15 @@
  * kernel sees long batches, and the scratch space is one batch a level. */
 #include "index/join.h"
 
-enum { SIZE_SAMPLES = 4 };
+enum {
+    SIZE_SAMPLES = 4,
+    CACHED_NODES = 2048, /* Half a megabyte. A tree with more has its lower levels prefetched. */
+    CACHED_HEIGHT = 3    /* A branch this high is still cached once its leaves have been joined. */
+};
+
+static uint32_t hints_for(const aabb_join_t *join, aabb_side_t targets) {
+    return (join->all_meet ? AABB_ALL_MEET : 0U) | (join->is_cold && targets.height <= 2 ? AABB_COLD_NODES : 0U);
+}
 
 static const aabb_entry_t *entry_of(aabb_side_t side, uint32_t i) {
     return &side.entries[side.at[i]];
@@ -51,7 +59,7 @@ static void descend(aabb_join_t *join, const aabb_side_t sides[2], uint32_t coun
     below[opened] = (aabb_side_t){targets.entries, frontier->sides[1], targets.height - 1};
     join->work += count;
     for (uint32_t done = 0; done < count && !join->ended;) {
-        done += join->kernel->open(skip(probes, done), skip(targets, done), count - done, frontier);
+        done += join->kernel->open(skip(probes, done), skip(targets, done), count - done, hints_for(join, targets), frontier);
         descend(join, below, frontier->count, frontier + 1);
     }
 }
@@ -61,8 +69,9 @@ static void join_children(aabb_join_t *join, aabb_side_t nodes, uint32_t count,
                           aabb_frontier_t *frontier) {
     const aabb_side_t children[2] = {{nodes.entries, frontier->sides[0], nodes.height - 1},
                                      {nodes.entries, frontier->sides[1], nodes.height - 1}};
+    join->is_cold = nodes.height > CACHED_HEIGHT + 1;
     for (uint32_t done = 0; done < count && !join->ended;) {
-        done += join->kernel->pair_up(skip(nodes, done), count - done, frontier);
+        done += join->kernel->pair_up(skip(nodes, done), count - done, hints_for(join, nodes), frontier);
         descend(join, children, frontier->count, frontier + 1);
     }
 }
@@ -109,6 +118,7 @@ void aabb_join_across(aabb_join_t *join, const aabb_tree_t *tree, uint32_t at,
                       const aabb_tree_t *other) {
     const uint32_t root = AABB_ROOT;
     const aabb_side_t sides[2] = {single(tree, &at), single(other, &root)};
+    join->is_cold = other->node_count > CACHED_NODES;
     descend(join, sides, 1, join->frontiers);
 }
 
@@ -121,5 +131,6 @@ void aabb_join_probes(aabb_join_t *join, const aabb_entry_t *probes, uint32_t co
     }
     const aabb_side_t sides[2] = {{probes, start->sides[0], 0},
                                   {tree->entries, start->sides[1], tree->height}};
+    join->is_cold = tree->node_count > CACHED_NODES;
     descend(join, sides, count, start + 1);
 }

@@ -14,8 +14,10 @@ typedef struct aabb_join {
     aabb_frontier_t *frontiers; /* aabb_join_depth() of them. */
     aabb_found_fn *found;
     void *context;
+    bool all_meet; /* No pair would be culled by its layers. */
     uint64_t work; /* Counts the nodes visited. */
     bool ended;
+    bool is_cold; /* The join's own. */
 } aabb_join_t;
 
 /* Enough frontiers for any join of trees up to this height. */

@@ -8,8 +8,14 @@
 enum {
     /* Long enough to hide cache misses behind each other, short enough to stay in the first-level
      * cache. */
-    AABB_BATCH = 256,
-    AABB_BATCH_SLACK = 48 /* Kernels store whole vectors, and finish the node that they are on. */
+    AABB_BATCH = 192,
+    AABB_BATCH_SLACK = 256 /* Kernels finish the 32 nodes that they are on. */
+};
+
+/* Hints for a join. */
+enum {
+    AABB_ALL_MEET = 1 << 0,  /* No pair would be culled by its layers. */
+    AABB_COLD_NODES = 1 << 1 /* The nodes are not likely to be cached. */
 };
 
 /* Pairs of entries that overlap. */
@@ -25,12 +31,11 @@ typedef struct aabb_side {
     uint32_t height;
 } aabb_side_t;
 
-/* An item, with the top bit set if it is dynamic. Of two boxes, the higher rank leads the hit. */
-#define AABB_RANK_DYNAMIC 0x80000000U
+enum { AABB_PUSH_FOUND = 0, AABB_PUSH_APART = 1, AABB_PUSH_OPEN = 2 };
 
 typedef struct aabb_push {
     aabb_vec_t hit;
-    uint32_t overlaps; /* 1 or 0. */
+    uint32_t state;
 } aabb_push_t;
 
 typedef struct aabb_kernel {
@@ -38,12 +43,13 @@ typedef struct aabb_kernel {
 
     /* Tests each probe against the entries under its target, and lists the (probe, entry) pairs
      * that overlap and may see each other. Stops at a full batch, and returns how many it took. */
-    uint32_t (*open)(aabb_side_t probes, aabb_side_t targets, uint32_t count, aabb_frontier_t *found);
+    uint32_t (*open)(aabb_side_t probes, aabb_side_t targets, uint32_t count, uint32_t hints, aabb_frontier_t *found);
     /* Likewise lists the pairs among the entries under each target. */
-    uint32_t (*pair_up)(aabb_side_t targets, uint32_t count, aabb_frontier_t *found);
+    uint32_t (*pair_up)(aabb_side_t targets, uint32_t count, uint32_t hints, aabb_frontier_t *found);
 
-    /* aabb_hit_between() for pairs of ranks. All three arrays are padded to a multiple of 8. */
-    void (*hits)(const aabb_box_t *boxes, const uint32_t *selves, const uint32_t *others,
+    /* aabb_hit_between() for pairs of items, in all three arrays padded to a multiple of 8. Ties and
+     * depths near zero are left open; it returns whether there are any. */
+    bool (*hits)(const aabb_box_t *boxes, const uint32_t *selves, const uint32_t *others,
                  uint32_t count, aabb_push_t *pushes);
 } aabb_kernel_t;
 

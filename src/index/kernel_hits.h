@@ -1,5 +1,5 @@
 /* aabb_hit_between(), a vector of pairs at a time. It settles the plain cases: a pair that is apart,
- * or has one shallowest face. Ties and depths near zero go to the scalar function. */
+ * or has one shallowest face. */
 #ifndef AABB_INDEX_KERNEL_HITS_H
 #define AABB_INDEX_KERNEL_HITS_H
 
@@ -13,9 +13,9 @@ LANES_FN lanes_t lanes_choose(lanes_t truths, lanes_t if_so, lanes_t if_not) {
     return lanes_or(lanes_and(if_so, truths), lanes_without(if_not, truths));
 }
 
-LANES_FN box_lanes_t load_boxes(const aabb_box_t *boxes, const uint32_t *ranks) {
+LANES_FN box_lanes_t load_boxes(const aabb_box_t *boxes, const uint32_t *items) {
     const void *rows[LANE_COUNT];
-    AABB_UNROLL for (int i = 0; i < LANE_COUNT; i++) rows[i] = &boxes[ranks[i] & ~AABB_RANK_DYNAMIC];
+    AABB_UNROLL for (int i = 0; i < LANE_COUNT; i++) rows[i] = &boxes[items[i]];
     lanes_t front[4], back[4];
     load_columns(rows, 0, front);
     load_columns(rows, sizeof(aabb_box_t) - 4 * sizeof(float), back);
@@ -28,7 +28,7 @@ LANES_FN lanes_t are_2d(const box_lanes_t *boxes) {
 }
 
 /* Returns the lanes that it leaves open. */
-LANES_FN uint32_t find_plain_hits(const box_lanes_t *self, const box_lanes_t *other,
+LANES_FN lanes_t find_plain_hits(const box_lanes_t *self, const box_lanes_t *other,
                                   aabb_push_t *pushes) {
     lanes_t forward[AABB_AXES], back[AABB_AXES], depths[AABB_AXES];
     AABB_UNROLL for (int axis = 0; axis < AABB_AXES; axis++) {
@@ -62,24 +62,21 @@ LANES_FN uint32_t find_plain_hits(const box_lanes_t *self, const box_lanes_t *ot
     const lanes_t push = lanes_xor(rounded_up, lanes_and(backward, lanes_splat(-0.0f)));
     const lanes_t plain = lanes_without(lanes_at_most(lanes_splat(FLT_MIN), depth), tied);
     AABB_UNROLL for (int axis = 0; axis < AABB_AXES; axis++) chosen[axis] = lanes_and(chosen[axis], push);
-    chosen[3] = lanes_and(plain, one);
+    const lanes_t apart = lanes_less(depth, zero), open = lanes_without(lanes_at_most(zero, depth), plain);
+    chosen[3] = lanes_or(lanes_and(apart, lanes_splat_bits(AABB_PUSH_APART)), lanes_and(open, lanes_splat_bits(AABB_PUSH_OPEN)));
     store_columns(pushes, chosen);
-    return lanes_mask(lanes_without(lanes_at_most(zero, depth), plain));
+    return open;
 }
 
-static LANES_TARGET void find_hits(const aabb_box_t *boxes, const uint32_t *selves,
+static LANES_TARGET bool find_hits(const aabb_box_t *boxes, const uint32_t *selves,
                                    const uint32_t *others, uint32_t count, aabb_push_t *pushes) {
-    for (uint32_t first = 0; first < count; first += LANE_COUNT) {
+    lanes_t open = lanes_splat(0);
+    for (size_t first = 0; first < count; first += LANE_COUNT) {
         const box_lanes_t self = load_boxes(boxes, selves + first);
         const box_lanes_t other = load_boxes(boxes, others + first);
-        for (uint32_t open = find_plain_hits(&self, &other, pushes + first); open; open &= open - 1) {
-            const uint32_t i = first + aabb_lowest_bit(open);
-            if (i >= count) break;
-            const aabb_box_t *a = &boxes[selves[i] & ~AABB_RANK_DYNAMIC];
-            const aabb_box_t *b = &boxes[others[i] & ~AABB_RANK_DYNAMIC];
-            pushes[i] = (aabb_push_t){aabb_hit_between(a, b, selves[i] > others[i]), aabb_boxes_overlap(a, b)};
-        }
+        open = lanes_or(open, find_plain_hits(&self, &other, pushes + first));
     }
+    return lanes_mask(open);
 }
 
 #endif

@@ -5,33 +5,75 @@
 
 #include "index/kernel.h"
 
-static LANES_TARGET uint32_t open_targets(aabb_side_t probes, aabb_side_t targets, uint32_t count,
-                                          aabb_frontier_t *found) {
-    uint32_t taken = 0, found_count = 0;
-    for (; taken < count && found_count < AABB_BATCH; taken++) {
-        const uint32_t probe = probes.at[taken];
-        const uint32_t first = aabb_target(&targets.entries[targets.at[taken]]) * AABB_FANOUT;
-        const uint32_t mask = node_meets(&targets.entries[first], probe_of(&probes.entries[probe]), 0);
-        found_count += append_pairs(found->sides[0] + found_count, found->sides[1] + found_count,
-                                    probe, first, mask);
+/* Finding a node, testing it and appending the survivors are three loops over this many. As one
+ * loop they make a chain too long for a CPU to overlap with the next. */
+enum { STRIDE = 32 };
+
+LANES_FN void find_nodes(aabb_side_t targets, uint32_t count, bool is_cold, uint32_t *firsts) {
+    for (size_t i = 0; i < count; i++) {
+        firsts[i] = aabb_target(&targets.entries[targets.at[i]]) * AABB_FANOUT;
+        if (is_cold) aabb_prefetch_node(&targets.entries[firsts[i]]);
     }
-    found->count = found_count;
+}
+
+LANES_FN void test_nodes(aabb_side_t probes, const aabb_entry_t *entries, const uint32_t *firsts,
+                         uint32_t count, bool filters, uint32_t *masks) {
+    for (size_t i = 0; i < count; i++)
+        masks[i] = node_meets(&entries[firsts[i]], probe_of(&probes.entries[probes.at[i]]), 0, filters);
+}
+
+static LANES_TARGET uint32_t open_targets(aabb_side_t probes, aabb_side_t targets, uint32_t count,
+                                          uint32_t hints, aabb_frontier_t *found) {
+    uint32_t taken = 0;
+    size_t found_count = 0;
+    while (taken < count && found_count < AABB_BATCH) {
+        const uint32_t stride = AABB_MIN(count - taken, STRIDE);
+        uint32_t firsts[STRIDE], masks[STRIDE];
+        if (hints & AABB_COLD_NODES) {
+            find_nodes(targets, stride, true, firsts);
+        } else {
+            find_nodes(targets, stride, false, firsts);
+        }
+        if (hints & AABB_ALL_MEET) {
+            test_nodes(probes, targets.entries, firsts, stride, false, masks);
+        } else {
+            test_nodes(probes, targets.entries, firsts, stride, true, masks);
+        }
+        for (size_t i = 0; i < stride; i++)
+            found_count += append_pairs(found->sides[0] + found_count, found->sides[1] + found_count,
+                                        probes.at[i], firsts[i], masks[i]);
+        probes.at += stride;
+        targets.at += stride;
+        taken += stride;
+    }
+    found->count = (uint32_t)found_count;
     return taken;
 }
 
-static LANES_TARGET uint32_t pair_up(aabb_side_t targets, uint32_t count, aabb_frontier_t *found) {
-    uint32_t taken = 0, found_count = 0;
+LANES_FN uint32_t pair_up_nodes(aabb_side_t targets, uint32_t count, bool filters, aabb_frontier_t *found) {
+    enum { NODES_AHEAD = 8 };
+    uint32_t taken = 0;
+    size_t found_count = 0;
     for (; taken < count && found_count < AABB_BATCH; taken++) {
         const uint32_t first = aabb_target(&targets.entries[targets.at[taken]]) * AABB_FANOUT;
+        const uint32_t ahead = targets.at[AABB_MIN(taken + NODES_AHEAD, count - 1)];
         const aabb_entry_t *node = &targets.entries[first];
-        AABB_UNROLL for (int lane = 0; lane < AABB_FANOUT - 1; lane++) {
-            const uint32_t mask = node_meets(node, probe_of(&node[lane]), lane + 1);
+        aabb_prefetch_node(&targets.entries[(size_t)aabb_target(&targets.entries[ahead]) * AABB_FANOUT]);
+        uint32_t masks[AABB_FANOUT - 1];
+        AABB_UNROLL for (int lane = 0; lane < AABB_FANOUT - 1; lane++)
+            masks[lane] = node_meets(node, probe_of(&node[lane]), lane + 1, filters);
+        AABB_UNROLL for (uint32_t lane = 0; lane < AABB_FANOUT - 1; lane++)
             found_count += append_pairs(found->sides[0] + found_count, found->sides[1] + found_count,
-                                        first + (uint32_t)lane, first, mask);
-        }
+                                        first + lane, first, masks[lane]);
     }
-    found->count = found_count;
+    found->count = (uint32_t)found_count;
     return taken;
+}
+
+static LANES_TARGET uint32_t pair_up(aabb_side_t targets, uint32_t count, uint32_t hints,
+                                     aabb_frontier_t *found) {
+    return hints & AABB_ALL_MEET ? pair_up_nodes(targets, count, false, found)
+                                 : pair_up_nodes(targets, count, true, found);
 }
 
 #endif

@@ -26,10 +26,11 @@ LANES_FN __m256i pack_truths(const __m256i truths[4]) {
                               _mm256_packs_epi32(truths[2], truths[3]));
 }
 
-LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_lane) {
+LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_lane, bool filters) {
     __m256i truths[AABB_FANOUT];
     AABB_UNROLL for (int lane = 0; lane < AABB_FANOUT; lane++) {
-        const lanes_t truth = lanes_less(lanes_and(lanes_load(&node[lane]), probe.keep), probe.limits);
+        const lanes_t own = lanes_load(&node[lane]);
+        const lanes_t truth = _mm256_cmp_ps(probe.limits, filters ? lanes_and(own, probe.keep) : own, _CMP_GT_OQ);
         truths[lane] = lane < first_lane ? _mm256_setzero_si256() : _mm256_castps_si256(truth);
     }
     const __m256i first = pack_truths(truths), last = pack_truths(truths + 4);

@@ -19,15 +19,16 @@ LANES_FN probe_t probe_of(const aabb_entry_t *entry) {
         lanes_set_bits(UINT32_MAX, UINT32_MAX, UINT32_MAX, aabb_sight_wanted(entry->sight))};
 }
 
-/* One bit for each of a node's entries, from `first_lane` on, that meets the probe. */
-LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_lane) {
+/* One bit for each of a node's entries, from `first_lane` on, that meets the probe. Unless it
+ * `filters`, any layer or mask bit will do. */
+LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_lane, bool filters) {
     lanes_t truths[AABB_FANOUT];
     AABB_UNROLL for (int lane = 0; lane < AABB_FANOUT; lane++) {
         const aabb_bounds_t own = aabb_bounds_load(&node[lane]);
         truths[lane] = lane < first_lane
                            ? lanes_splat_bits(0)
                            : lanes_and(lanes_less(own.low, probe.low),
-                                       lanes_less(lanes_and(own.high, probe.keep), probe.high));
+                                       lanes_less(filters ? lanes_and(own.high, probe.keep) : own.high, probe.high));
     }
     return (first_lane < 4 ? lanes_all_of_each(truths) : 0) | lanes_all_of_each(truths + 4) << 4;
 }

@@ -5,54 +5,66 @@
 #include "world/errors.h"
 
 typedef struct corners {
-    lanes_t min, max; /* The fourth lanes are 0. */
+    lanes_t min, max; /* The fourth lanes are infinite, as aabb_bounds_t wants them. */
 } corners_t;
+
+AABB_INLINE aabb_bounds_t bounds_of(corners_t corners) {
+    return (aabb_bounds_t){corners.min, lanes_xor(corners.max, lanes_splat_bits(0x80000000U))};
+}
 
 /* As aabb_accept_box(), but silent. It reads a float at a time: a wider load from a box that the
  * caller has just stored would wait for all earlier stores to drain. */
 AABB_INLINE bool read_box(const collide_world_t *world, const aabb_box_t *box, corners_t *corners) {
-    const float min_z = world->is_2d ? -AABB_LIMIT : box->min.z;
-    const float max_z = world->is_2d ? AABB_LIMIT : box->max.z;
-    const lanes_t min = lanes_add(lanes_set(box->min.x, box->min.y, min_z, 0), lanes_splat(0));
-    const lanes_t max = lanes_add(lanes_set(box->max.x, box->max.y, max_z, 0), lanes_splat(0));
-    const lanes_t in_range = lanes_and(lanes_at_most(lanes_splat(-AABB_LIMIT), min),
-                                       lanes_at_most(max, lanes_splat(AABB_LIMIT)));
-    *corners = (corners_t){min, max};
-    return lanes_mask(lanes_and(in_range, lanes_at_most(min, max))) == (1U << LANE_COUNT) - 1;
+    const lanes_t min = lanes_set(box->min.x, box->min.y, box->min.z, 0);
+    const lanes_t max = lanes_set(box->max.x, box->max.y, box->max.z, 0);
+    const lanes_t kept = lanes_load(world->form.kept_bits);
+    corners->min = lanes_add(lanes_and(min, kept), lanes_load(world->form.min_added));
+    corners->max = lanes_add(lanes_and(max, kept), lanes_load(world->form.max_added));
+    const aabb_bounds_t bounds = bounds_of(*corners);
+    const lanes_t in_range = lanes_at_most(lanes_set(-AABB_LIMIT, -AABB_LIMIT, -AABB_LIMIT, 0),
+                                           lanes_min(bounds.low, bounds.high));
+    return lanes_mask(lanes_and(in_range, lanes_at_most(corners->min, corners->max))) == AABB_XYZ;
 }
 
-/* One bit for each axis on which the box differs from the slot's. */
-AABB_INLINE uint32_t changed_axes(const collide_world_t *world, uint32_t slot, corners_t corners) {
+/* One bit for each axis on which the box is the slot's. */
+AABB_INLINE uint32_t unchanged_axes(const collide_world_t *world, uint32_t slot, corners_t corners) {
     const aabb_box_t *old = &world->boxes[slot];
-    return AABB_XYZ & ~lanes_mask(lanes_and(lanes_equal(lanes_load(&old->min), corners.min),
-                                            lanes_equal(lanes_load3(&old->max), corners.max)));
+    return AABB_XYZ & lanes_mask(lanes_and(lanes_equal(lanes_load(&old->min), corners.min),
+                                           lanes_equal(lanes_load(&old->max), corners.max)));
 }
 
-AABB_INLINE void store_box(collide_world_t *world, uint32_t slot, corners_t corners) {
-    aabb_box_t *box = &world->boxes[slot];
-    const bool moved_before = aabb_bits_has(world->changed, slot);
+AABB_INLINE void write_box(aabb_box_t *box, corners_t corners) {
     lanes_store(&box->min, corners.min);
     lanes_store3(&box->max, corners.max);
-    if (AABB_UNLIKELY(moved_before)) {
-        if (aabb_is_indexed(world, slot)) aabb_index_move(&world->index, slot, box);
-        return;
+}
+
+static AABB_NOINLINE void store_any_box(collide_world_t *world, uint32_t slot, lanes_t min, lanes_t max) {
+    const corners_t corners = {min, max};
+    const uint32_t kept_axes = unchanged_axes(world, slot, corners);
+    write_box(&world->boxes[slot], corners);
+    if (world->marks[slot] & AABB_REMEMBERS_SIZE) {
+        const aabb_vec_t size = aabb_size(world->boxes[slot]);
+        for (int axis = 0; axis < AABB_AXES; axis++)
+            if (!(kept_axes >> axis & 1)) *aabb_at(&world->sizes[slot], axis) = aabb_on(&size, axis);
     }
-    aabb_bits_add(world->changed, slot);
-    world->changed_count++;
-    if (aabb_is_indexed(world, slot))
-        aabb_index_move_first(&world->index, slot, box, aabb_bounds_of_corners(corners.min, corners.max));
+    if (!aabb_is_indexed(world, slot)) {
+        aabb_restate(world, slot);
+    } else if (aabb_bits_add(world->changed, slot)) {
+        aabb_index_move_first(&world->index, world->group_of[slot], slot, bounds_of(corners));
+    } else {
+        aabb_index_move(&world->index, slot, min, bounds_of(corners).high);
+    }
 }
 
 AABB_INLINE void set_box(collide_world_t *world, uint32_t slot, corners_t corners) {
-    const uint32_t axes = changed_axes(world, slot, corners);
-    if (!axes) return;
-    if (AABB_UNLIKELY(world->marks[slot] & AABB_REMEMBERS_SIZE)) {
-        aabb_vec_t size;
-        lanes_store3(&size, lanes_sub(corners.max, corners.min));
-        for (int axis = 0; axis < AABB_AXES; axis++)
-            if (axes >> axis & 1) *aabb_at(&world->sizes[slot], axis) = aabb_on(&size, axis);
+    if (AABB_UNLIKELY(unchanged_axes(world, slot, corners) == AABB_XYZ)) return;
+    const uint32_t group = world->group_of[slot];
+    if (AABB_UNLIKELY(world->marks[slot] & AABB_REMEMBERS_SIZE || group == AABB_NO_GROUP || !aabb_bits_add(world->changed, slot))) {
+        store_any_box(world, slot, corners.min, corners.max);
+        return;
     }
-    store_box(world, slot, corners);
+    write_box(&world->boxes[slot], corners);
+    aabb_index_move_first(&world->index, group, slot, bounds_of(corners));
 }
 
 static AABB_COLD collide_status_t refuse_box(const collide_world_t *world, const char *function,
@@ -61,11 +73,16 @@ static AABB_COLD collide_status_t refuse_box(const collide_world_t *world, const
     return aabb_accept_box(world, function, name, &copy);
 }
 
+static AABB_COLD collide_status_t refuse(const collide_world_t *world, const char *function,
+                                         collide_id_t id, const aabb_box_t *box) {
+    const collide_status_t status = aabb_check_id(world, function, id);
+    return status ? status : refuse_box(world, function, "box", box);
+}
+
 collide_status_t collide_world_set_box(collide_world_t *world, collide_id_t id, aabb_box_t box) {
-    const collide_status_t status = aabb_check_id(world, __func__, id);
-    if (status) return status;
     corners_t corners;
-    if (!read_box(world, &box, &corners)) return refuse_box(world, __func__, "box", &box);
+    if (AABB_UNLIKELY(!world || !aabb_world_has(world, id) || !read_box(world, &box, &corners)))
+        return refuse(world, __func__, id, &box);
     set_box(world, aabb_slot_of(id), corners);
     return COLLIDE_OK;
 }
@@ -104,10 +121,18 @@ aabb_vec_t aabb_true_size(const collide_world_t *world, uint32_t slot) {
 }
 
 void aabb_carry_to(collide_world_t *world, uint32_t slot, const aabb_box_t *box) {
+    const aabb_vec_t size = aabb_true_size(world, slot);
     corners_t corners;
     (void)read_box(world, box, &corners);
-    if (!changed_axes(world, slot, corners)) return;
-    world->sizes[slot] = aabb_true_size(world, slot);
+    set_box(world, slot, corners);
+    world->sizes[slot] = size;
     world->marks[slot] |= AABB_REMEMBERS_SIZE;
-    store_box(world, slot, corners);
+}
+
+void aabb_set_dimensions(collide_world_t *world, uint32_t dimensions) {
+    const float z = dimensions == 2 ? AABB_LIMIT : 0;
+    world->is_2d = dimensions == 2;
+    world->form = (aabb_box_form_t){{UINT32_MAX, UINT32_MAX, world->is_2d ? 0 : UINT32_MAX, 0},
+                                    {0, 0, 0 - z, INFINITY},
+                                    {0, 0, z, -INFINITY}};
 }

@@ -3,11 +3,9 @@
 #include "world/errors.h"
 
 void aabb_restate(collide_world_t *world, uint32_t slot) {
-    if (!aabb_bits_has(world->changed, slot)) {
-        aabb_bits_add(world->changed, slot);
-        world->changed_count++;
-        if (aabb_is_indexed(world, slot)) aabb_index_note_change(&world->index, slot);
-    }
+    if (aabb_bits_add(world->changed, slot) && aabb_is_indexed(world, slot))
+        aabb_index_note_change(&world->index, slot);
+    world->restated_count += !(world->marks[slot] & AABB_RESTATED);
     world->marks[slot] |= AABB_RESTATED;
 }
 
@@ -31,7 +29,7 @@ static void enter_group(collide_world_t *world, uint32_t slot, uint32_t group) {
     aabb_restate(world, slot);
     if (group == AABB_NO_GROUP) return;
     const aabb_entry_t entry = aabb_entry_of_slot(world, slot);
-    aabb_index_admit(&world->index, group, world->layers[slot], world->masks[slot]);
+    aabb_index_admit(&world->index, group, world->layers[slot], world->masks[slot], world->flags[slot] & COLLIDE_SKIP_FIRST_STEP);
     aabb_index_insert(&world->index, group, &entry);
 }
 

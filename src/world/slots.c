@@ -16,8 +16,8 @@ static bool extend_private_columns(collide_world_t *world, uint32_t capacity) {
 #define EXTEND(type, name)                                                                         \
     extended = extended && extend(world->index.allocator, &world->storage.name, rows * sizeof(type)); \
     world->name = world->storage.name.data;
-    /* One spare row, so that a vector may be loaded from the end of the last. */
-    uint64_t rows = (uint64_t)capacity + 1;
+    /* Spare rows, for looking ahead and for loading a whole vector from the last. */
+    uint64_t rows = (uint64_t)capacity + AABB_LOOKAHEAD;
     AABB_PRIVATE_COLUMNS(EXTEND)
     rows = aabb_page_count(capacity);
     AABB_PAGED_COLUMNS(EXTEND)

@@ -38,7 +38,7 @@ static collide_status_t mend_index(collide_world_t *world) {
 
 static void choose_lists(aabb_step_t *step) {
     collide_world_t *world = step->world;
-    step->touches_all = (uint64_t)world->changed_count * CONTACTS_PER_CHANGE + world->event_count +
+    step->touches_all = (uint64_t)step->change_count * CONTACTS_PER_CHANGE + world->event_count +
                             step->fresh_count >= world->contact_count;
     if (step->touches_all) return;
 
@@ -80,9 +80,9 @@ static collide_status_t stage(aabb_step_t *step) {
 collide_status_t collide_world_step(collide_world_t *world) {
     if (!aabb_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
     check_float_mode(world);
-    if (!world->changed_count && !world->event_count) return COLLIDE_OK;
+    aabb_step_t step = {.world = world, .part_count = aabb_page_count(world->slot_count), .change_count = aabb_change_count(world)};
+    if (!step.change_count && !world->event_count) return COLLIDE_OK;
 
-    aabb_step_t step = {.world = world, .part_count = aabb_page_count(world->slot_count)};
     collide_status_t status = mend_index(world);
     if (!status) status = aabb_find_fresh_edges(&step);
     if (!status) status = stage(&step);

@@ -198,8 +198,8 @@ static void remember(const collide_world_t *world, uint32_t number) {
 /* Those that sat out are all that is still marked as changed. */
 static void admit_sitters(collide_world_t *world) {
     aabb_bit_cursor_t changed = aabb_changed_slots(world);
-    world->changed_count = 0;
-    for (uint32_t slot; aabb_bits_next(&changed, &slot); world->changed_count++) {
+    world->restated_count = 0;
+    for (uint32_t slot; aabb_bits_next(&changed, &slot); world->restated_count++) {
         world->flags[slot] &= ~(uint32_t)COLLIDE_SKIP_FIRST_STEP;
         world->marks[slot] |= AABB_RESTATED;
         if (!aabb_is_indexed(world, slot)) continue;
@@ -228,7 +228,7 @@ void aabb_commit(aabb_step_t *step) {
         aabb_buffer_free(&world->host.allocator, &step->events);
     }
     world->event_count = step->event_count;
-    aabb_workers_run(&world->host.workers, (uint64_t)step->staged_end + world->changed_count / 4,
+    aabb_workers_run(&world->host.workers, (uint64_t)step->staged_end + step->change_count / 4,
                      commit_part, step, step->part_count);
 
     if (replaces_all(step)) {

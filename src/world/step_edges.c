@@ -18,24 +18,32 @@ typedef struct search {
     _Alignas(AABB_CACHE_LINE) atomic_ullong edge_count;
     atomic_ullong work;
     _Alignas(AABB_CACHE_LINE) const aabb_tree_t *tree, *other_tree;
+    bool all_meet;
     aabb_branches_t branches;
     uint32_t quiet_groups;
 } search_t;
 
-/* Keeps the pairs that the past does not vouch for. */
-static uint32_t drop_known_pairs(const collide_world_t *world, aabb_frontier_t *pairs) {
+/* Copies the pairs that the past does not vouch for. */
+AABB_INLINE uint32_t find_unknown_pairs(const collide_world_t *world, const aabb_frontier_t *pairs,
+                                        bool any_restated, uint64_t *unknown) {
     const aabb_box_t *past = world->past_boxes;
     const uint8_t *marks = world->marks;
-    uint32_t kept = 0;
-    for (uint32_t i = 0, count = pairs->count; i < count; i++) {
-        const uint32_t a = pairs->sides[0][i], b = pairs->sides[1][i];
+    const uint32_t *firsts = pairs->sides[0], *seconds = pairs->sides[1];
+    const size_t count = pairs->count;
+    for (size_t i = 0; world->slot_count > AABB_CACHED_SLOTS && i < count; i++) {
+        aabb_prefetch_box(&past[firsts[i]]);
+        aabb_prefetch_box(&past[seconds[i]]);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t a = firsts[i], b = seconds[i];
         const lanes_t overlapped = lanes_and(lanes_less(lanes_load(&past[a].min), lanes_load(&past[b].max)),
                                              lanes_less(lanes_load(&past[b].min), lanes_load(&past[a].max)));
-        pairs->sides[0][kept] = a;
-        pairs->sides[1][kept] = b;
-        kept += ((~lanes_mask(overlapped) & AABB_XYZ) | ((marks[a] | marks[b]) & AABB_RESTATED)) != 0;
+        const uint32_t restated = any_restated ? (marks[a] | marks[b]) & AABB_RESTATED : 0;
+        unknown[kept] = aabb_edge(a, b);
+        kept += ((~lanes_mask(overlapped) & AABB_XYZ) | restated) != 0;
     }
-    return kept;
+    return (uint32_t)kept;
 }
 
 /* False once there are too many. */
@@ -50,11 +58,11 @@ static bool add_edges(search_t *search, const uint64_t *edges, uint32_t count) {
 static bool keep_fresh_edges(void *context, aabb_frontier_t *pairs) {
     search_t *search = context;
     const collide_world_t *world = search->world;
-    const uint32_t pair_count = drop_known_pairs(world, pairs);
-    uint64_t edges[2 * (AABB_BATCH + AABB_BATCH_SLACK)];
+    uint64_t unknown[AABB_BATCH + AABB_BATCH_SLACK], edges[2 * (AABB_BATCH + AABB_BATCH_SLACK)];
+    const uint32_t pair_count = world->restated_count ? find_unknown_pairs(world, pairs, true, unknown) : find_unknown_pairs(world, pairs, false, unknown);
     uint32_t count = 0;
     for (uint32_t i = 0; i < pair_count; i++) {
-        const uint32_t a = pairs->sides[0][i], b = pairs->sides[1][i];
+        const uint32_t a = aabb_edge_self(unknown[i]), b = (uint32_t)unknown[i];
         if ((world->flags[a] | world->flags[b]) & COLLIDE_SKIP_FIRST_STEP) continue;
         edges[count] = aabb_edge(a, aabb_rank(world, b));
         count += aabb_sees(world, a, b);
@@ -94,6 +102,7 @@ static aabb_join_t begin_join(search_t *search, uint32_t worker, aabb_found_fn *
 static void join_branch(void *data, uint32_t task, uint32_t worker) {
     search_t *search = data;
     aabb_join_t join = begin_join(search, worker, keep_fresh_edges);
+    join.all_meet = search->all_meet;
     if (search->tree == search->other_tree) {
         aabb_join_within(&join, search->tree, &search->branches, task);
     } else if (task >= search->branches.trunk_count) {
@@ -107,6 +116,7 @@ static void join_groups(search_t *search, aabb_group_t *a, aabb_group_t *b) {
     const bool a_is_smaller = a->tree.item_count <= b->tree.item_count;
     search->tree = a_is_smaller ? &a->tree : &b->tree;
     search->other_tree = a_is_smaller ? &b->tree : &a->tree;
+    search->all_meet = aabb_groups_all_meet(a, b);
     atomic_init(&search->work, 0);
     const uint32_t size = search->tree->item_count;
     aabb_tree_branches(search->tree, aabb_workers_for(workers, size), &search->branches);
@@ -206,7 +216,7 @@ collide_status_t aabb_find_fresh_edges(aabb_step_t *step) {
         return COLLIDE_ERROR_MEMORY;
 
     /* The edges are gathered where the lists will be staged, which is larger and idle. */
-    uint64_t room = AABB_MAX(world->contact_count, world->changed_count / 16) * (uint64_t)sizeof(collide_contact_t);
+    uint64_t room = AABB_MAX(world->contact_count, step->change_count / 16) * (uint64_t)sizeof(collide_contact_t);
     uint64_t size;
     do {
         if (!aabb_buffer_reserve(allocator, &world->staged, room, aabb_headroom(room)))

@@ -10,12 +10,15 @@ enum {
     BATCH = 128,
     LIST_STRIDE = 16, /* An old list is queued this many contacts at a time, however short it is. */
     FRESH_BATCH = 64,
-    KERNEL_PADDING = 8
+    KERNEL_PADDING = 8,
+    STREAM_AHEAD = 8192, /* Bytes, so that the next batch loads while this one is written. */
+    REPLACED = AABB_PUSH_OPEN /* As the state of an old contact's push. */
 };
 
 typedef struct old_stream {
     aabb_bit_cursor_t slots;
-    uint32_t self, next, end; /* The list that is being queued. */
+    uint32_t self;
+    collide_range_t rest; /* Of a long list. */
     uint32_t count;
     uint32_t selves[BATCH + LIST_STRIDE + KERNEL_PADDING], others[BATCH + LIST_STRIDE + KERNEL_PADDING];
     uint32_t sources[BATCH + LIST_STRIDE];
@@ -40,9 +43,18 @@ static uint32_t slot_of_rank(uint32_t rank) { return rank & ~AABB_RANK_DYNAMIC; 
 
 static void find_hits(const collide_world_t *world, uint32_t *selves, uint32_t *others,
                       uint32_t count, aabb_push_t *pushes) {
-    memset(selves + count, 0, KERNEL_PADDING * sizeof *selves);
-    memset(others + count, 0, KERNEL_PADDING * sizeof *others);
-    world->host.kernel->hits(world->boxes, selves, others, count, pushes);
+    if (!count) return;
+    for (uint32_t i = count; i < count + KERNEL_PADDING; i++) {
+        selves[i] = selves[0];
+        others[i] = others[0];
+    }
+    if (!world->host.kernel->hits(world->boxes, selves, others, count, pushes)) return;
+    for (uint32_t i = 0; i < count; i++) {
+        if (pushes[i].state != AABB_PUSH_OPEN) continue;
+        const aabb_box_t *self = &world->boxes[selves[i]], *other = &world->boxes[others[i]];
+        pushes[i].hit = aabb_hit_between(self, other, aabb_rank(world, selves[i]) > aabb_rank(world, others[i]));
+        pushes[i].state = aabb_boxes_overlap(self, other) ? AABB_PUSH_FOUND : AABB_PUSH_APART;
+    }
 }
 
 /* ---- Old contacts ---- */
@@ -59,67 +71,82 @@ static bool still_holds(const collide_world_t *world, uint32_t self, collide_id_
  * it goes without an event. */
 static void drop_restated(const collide_world_t *world, old_stream_t *old) {
     const collide_contact_t *contacts = world->contacts.data;
+    uint32_t restated[BATCH + LIST_STRIDE], restated_count = 0;
+    for (uint32_t i = 0; i < old->count; i++) {
+        restated[restated_count] = i;
+        restated_count += (world->marks[old->selves[i]] | world->marks[old->others[i]]) & AABB_RESTATED;
+    }
+    bool any_replaced = false;
+    for (uint32_t k = 0; k < restated_count; k++) {
+        const uint32_t i = restated[k];
+        const bool is_replaced = still_holds(world, old->selves[i], contacts[old->sources[i]].other);
+        old->pushes[i].state = is_replaced ? REPLACED : AABB_PUSH_APART;
+        any_replaced |= is_replaced;
+    }
+    if (!any_replaced) return;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < old->count; i++) {
-        const uint32_t self = slot_of_rank(old->selves[i]), other = slot_of_rank(old->others[i]);
-        const uint32_t restated = (world->marks[self] | world->marks[other]) & AABB_RESTATED;
-        const collide_id_t other_id = contacts[old->sources[i]].other;
-        /* Most have been removed. Testing that with no branch leaves one that predicts well. */
-        const uint32_t same_ids = (uint32_t)(world->ids[self] == world->list_ids[self]) &
-                                  (uint32_t)(world->ids[other] == other_id);
-        if (restated & same_ids && still_holds(world, self, other_id)) continue;
         old->selves[kept] = old->selves[i];
         old->others[kept] = old->others[i];
         old->sources[kept] = old->sources[i];
         old->pushes[kept] = old->pushes[i];
-        old->pushes[kept++].overlaps &= ~restated;
+        kept += old->pushes[i].state != REPLACED;
     }
     old->count = kept;
 }
 
-/* Returns the marks of the lists' owners, combined. */
-static uint32_t queue_lists(const collide_world_t *world, old_stream_t *old) {
-    aabb_bit_cursor_t slots = old->slots;
-    uint32_t self = old->self, next = old->next, end = old->end, count = 0;
-    uint32_t marks = next == end ? 0 : world->marks[slot_of_rank(self)];
-    while (count < BATCH) {
-        if (next == end) {
-            uint32_t slot;
-            if (!aabb_bits_next(&slots, &slot)) break;
-            self = aabb_past_rank(world, slot);
-            marks |= world->marks[slot];
-            next = world->lists[slot].first;
-            end = next + world->lists[slot].count;
-        }
-        AABB_UNROLL for (uint32_t i = 0; i < LIST_STRIDE; i += LANE_COUNT) {
-            const lanes_t offsets = lanes_set_bits(i, i + 1, i + 2, i + 3);
-            lanes_store(&old->selves[count + i], lanes_splat_bits(self));
-            lanes_store(&old->sources[count + i], lanes_add_bits(lanes_splat_bits(next), offsets));
-        }
-        const uint32_t taken = AABB_MIN(end - next, LIST_STRIDE);
-        next += taken;
-        count += taken;
+AABB_INLINE void queue_stride(old_stream_t *old, size_t at, uint32_t self, uint32_t source) {
+    AABB_UNROLL for (uint32_t i = 0; i < LIST_STRIDE; i += LANE_COUNT) {
+        const lanes_t offsets = lanes_set_bits(i, i + 1, i + 2, i + 3);
+        lanes_store(&old->selves[at + i], lanes_splat_bits(self));
+        lanes_store(&old->sources[at + i], lanes_add_bits(lanes_splat_bits(source), offsets));
     }
-    old->slots = slots;
-    old->self = self;
-    old->next = next;
-    old->end = end;
-    old->count = count;
-    return marks;
+}
+
+static AABB_NOINLINE void queue_lists(const collide_range_t *lists, old_stream_t *old) {
+    size_t count = 0;
+    for (;;) {
+        for (; old->rest.count && count < BATCH;) {
+            const uint32_t taken = AABB_MIN(old->rest.count, LIST_STRIDE);
+            queue_stride(old, count, old->self, old->rest.first);
+            old->rest = (collide_range_t){old->rest.first + taken, old->rest.count - taken};
+            count += taken;
+        }
+        aabb_bit_cursor_t slots = old->slots;
+        for (uint32_t slot; count < BATCH && aabb_bits_next(&slots, &slot);) {
+            const collide_range_t list = lists[slot];
+            if (AABB_UNLIKELY(list.count > LIST_STRIDE)) {
+                old->self = slot;
+                old->rest = list;
+                break;
+            }
+            queue_stride(old, count, slot, list.first);
+            count += list.count;
+        }
+        old->slots = slots;
+        if (count >= BATCH || !old->rest.count) break;
+    }
+    old->count = (uint32_t)count;
+}
+
+/* Queues the next batch, and starts loading the other boxes. */
+static void queue_old(const collide_world_t *world, old_stream_t *old) {
+    const collide_contact_t *contacts = world->contacts.data;
+    const aabb_box_t *boxes = world->boxes;
+    queue_lists(world->lists, old);
+    for (size_t i = 0, count = old->count; i < count; i++) {
+        const uint32_t other = aabb_slot_of(contacts[old->sources[i]].other);
+        old->others[i] = other;
+        aabb_prefetch_box(&boxes[other]);
+    }
 }
 
 static bool read_old(const collide_world_t *world, old_stream_t *old) {
-    const collide_contact_t *contacts = world->contacts.data;
-    uint32_t marks = queue_lists(world, old);
-    const uint32_t count = old->count;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t other = aabb_slot_of(contacts[old->sources[i]].other);
-        marks |= world->marks[other];
-        old->others[i] = aabb_past_rank(world, other);
-    }
-    find_hits(world, old->selves, old->others, count, old->pushes);
-    if (marks & AABB_RESTATED) drop_restated(world, old);
-    return count;
+    queue_old(world, old);
+    if (!old->count) return false;
+    find_hits(world, old->selves, old->others, old->count, old->pushes);
+    if (world->restated_count) drop_restated(world, old);
+    return true;
 }
 
 /* ---- Fresh edges ---- */
@@ -137,8 +164,10 @@ static AABB_NOINLINE void read_fresh(const collide_world_t *world, fresh_stream_
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t edge = fresh->edges[i] = *fresh->unread++;
         const uint32_t other = slot_of_rank((uint32_t)edge);
-        selves[i] = aabb_rank(world, aabb_edge_self(edge));
-        others[i] = (uint32_t)edge;
+        selves[i] = aabb_edge_self(edge);
+        others[i] = other;
+        aabb_prefetch_box(&world->boxes[other]);
+        aabb_prefetch_box(&world->boxes[selves[i]]);
         fresh->contacts[i].other = world->ids[other];
         fresh->contacts[i].other_user = world->users[other];
         fresh->contacts[i].other_layers = world->layers[other];
@@ -146,7 +175,7 @@ static AABB_NOINLINE void read_fresh(const collide_world_t *world, fresh_stream_
     find_hits(world, selves, others, count, pushes);
     for (uint32_t i = 0; i < count; i++) {
         fresh->contacts[i].hit = pushes[i].hit;
-        fresh->contacts[i].began = begins(world, slot_of_rank(selves[i]), slot_of_rank(others[i]));
+        fresh->contacts[i].began = begins(world, selves[i], others[i]);
     }
     fresh->edges[count] = UINT64_MAX;
     fresh->next = 0;
@@ -155,42 +184,49 @@ static AABB_NOINLINE void read_fresh(const collide_world_t *world, fresh_stream_
 
 /* ---- Merging ---- */
 
-/* Writes the fresh edges that sort before `limit`, and returns the next. */
-AABB_INLINE uint64_t write_fresh(const collide_world_t *world, fresh_stream_t *fresh, uint64_t limit,
-                                 output_t *output) {
+/* Writes the fresh edges that sort before `limit`, from `at` on, and returns where they end. */
+AABB_INLINE size_t write_fresh(const collide_world_t *world, fresh_stream_t *fresh, uint64_t limit,
+                               output_t *output, size_t at) {
     while (fresh->edges[fresh->next] < limit) {
         const uint32_t self = aabb_edge_self(fresh->edges[fresh->next]);
         const collide_contact_t *contact = &fresh->contacts[fresh->next];
-        output->staged[output->at] = *contact;
-        *output->began = aabb_edge(self, output->at);
+        output->staged[at] = *contact;
+        *output->began = aabb_edge(self, (uint32_t)at);
         output->began += contact->began;
-        output->ends[self] = ++output->at;
+        output->ends[self] = (uint32_t)++at;
         if (++fresh->next == fresh->count) read_fresh(world, fresh);
     }
-    return fresh->edges[fresh->next];
+    return at;
 }
 
-AABB_INLINE void merge(const collide_world_t *world, const old_stream_t *old, fresh_stream_t *fresh,
-                       output_t *output) {
+static AABB_NOINLINE void merge(const collide_world_t *world, const old_stream_t *old,
+                                fresh_stream_t *fresh, output_t *output) {
     const collide_contact_t *contacts = world->contacts.data;
-    uint64_t ended[BATCH + LIST_STRIDE], next_fresh = fresh->edges[fresh->next];
-    uint32_t ended_count = 0;
-    for (uint32_t i = 0, count = old->count; i < count; i++) {
-        const uint32_t self = slot_of_rank(old->selves[i]), source = old->sources[i];
-        const uint64_t edge = aabb_edge(self, old->others[i]);
-        if (next_fresh < edge) next_fresh = write_fresh(world, fresh, edge, output);
-
-        /* It is written both as kept and as ended, and then only one of the two advances. */
-        const uint32_t holds = old->pushes[i].overlaps;
-        collide_contact_t *contact = &output->staged[output->at];
-        memcpy(contact, &contacts[source], offsetof(collide_contact_t, hit));
-        lanes_store((char *)contact + offsetof(collide_contact_t, hit), aabb_xyz(lanes_load(&old->pushes[i])));
-        ended[ended_count] = aabb_edge(self, source);
-        ended_count += 1 - holds;
-        output->at += holds;
-        output->ends[self] = output->at;
+    collide_contact_t *staged = output->staged;
+    uint32_t *ends = output->ends, ended[BATCH + LIST_STRIDE], *next_ended = ended;
+    size_t at = output->at;
+    for (size_t i = 0, count = old->count; i < count;) {
+        const uint32_t first_self = old->selves[i];
+        at = write_fresh(world, fresh, aabb_edge(first_self, aabb_past_rank(world, old->others[i])), output, at);
+        const uint32_t fresh_self = aabb_edge_self(fresh->edges[fresh->next]);
+        /* Each is written both as kept and as ended, and then only one of the two advances. A found
+         * push is also a hit that did not begin. */
+        do {
+            const collide_contact_t *source = &contacts[old->sources[i]];
+            const size_t is_apart = old->pushes[i].state;
+            AABB_PREFETCH_PAST(source, STREAM_AHEAD);
+            AABB_PREFETCH_PAST(&staged[at], STREAM_AHEAD);
+            memcpy(&staged[at], source, offsetof(collide_contact_t, hit));
+            memcpy((char *)&staged[at] + offsetof(collide_contact_t, hit), &old->pushes[i], sizeof(aabb_push_t));
+            *next_ended = (uint32_t)i;
+            next_ended += is_apart;
+            at += 1 - is_apart;
+            ends[old->selves[i]] = (uint32_t)at;
+        } while (++i < count && old->selves[i] < fresh_self);
     }
-    for (uint32_t i = 0; i < ended_count; i++) *--output->ended = ended[i];
+    output->at = (uint32_t)at;
+    for (const uint32_t *i = ended; i < next_ended; i++)
+        *--output->ended = aabb_edge(old->selves[*i], old->sources[*i]);
 }
 
 static void reverse(uint64_t *items, uint32_t count) {
@@ -226,14 +262,14 @@ static void stage_part(void *data, uint32_t number, uint32_t worker) {
 
     old_stream_t old;
     old.slots = aabb_bits_cursor(world->touched, number, number + 1);
-    old.self = old.next = old.end = 0;
+    old.rest.count = 0;
     for (uint32_t i = 0; i < part->fresh_count; i++) aabb_bits_add(world->touched, aabb_edge_self(edges[i]));
     fresh_stream_t fresh;
     fresh.unread = edges;
     fresh.end = edges + part->fresh_count;
     read_fresh(world, &fresh);
     while (read_old(world, &old)) merge(world, &old, &fresh, &output);
-    (void)write_fresh(world, &fresh, UINT64_MAX, &output);
+    output.at = (uint32_t)write_fresh(world, &fresh, UINT64_MAX, &output, output.at);
 
     part->staged_count = output.at - part->staged_first;
     part->began_count = (uint32_t)(output.began - edges);

@@ -65,7 +65,7 @@ collide_world_t *collide_world_create(const collide_options_t *options) {
     collide_world_t *world = host.self.data;
     memset(world, 0, sizeof *world);
     world->host = host;
-    world->is_2d = options->dimensions == 2;
+    aabb_set_dimensions(world, options->dimensions);
     world->index.allocator = &world->host.allocator;
     if (!aabb_reserve_slots(world, options->capacity)) {
         (void)aabb_fail_memory(world, __func__);

@@ -13,6 +13,10 @@
 
 #define AABB_MAX_SLOTS (1U << 28)
 
+/* A rank is a slot, with this bit set if it is dynamic. Lists go by rank, and of two boxes the one
+ * with the higher rank leads their hit. */
+#define AABB_RANK_DYNAMIC 0x80000000U
+
 enum {
     AABB_KNOWN_FLAGS = COLLIDE_DYNAMIC | COLLIDE_DISABLED | COLLIDE_SKIP_FIRST_STEP,
     /* Lists up to this long have their freed ranges used again. */
@@ -82,12 +86,19 @@ typedef struct aabb_host {
     aabb_buffer_t self;
 } aabb_host_t;
 
+/* A corner passed in is masked and then added to, which turns -0 into 0 and gives a 2D box its z. */
+typedef struct aabb_box_form {
+    uint32_t kept_bits[4];
+    float min_added[4], max_added[4];
+} aabb_box_form_t;
+
 struct collide_world {
+    aabb_box_form_t form;
     AABB_VIEWED_COLUMNS(AABB_COLUMN_POINTER)
     AABB_PRIVATE_COLUMNS(AABB_COLUMN_POINTER)
     AABB_PAGED_COLUMNS(AABB_COLUMN_POINTER)
     uint32_t slot_count, slot_capacity, collider_count, free_count;
-    uint32_t changed_count;
+    uint32_t restated_count;
     bool is_2d;
     bool flushed_denormals; /* During the last step. */
     aabb_index_t index;
@@ -138,7 +149,6 @@ AABB_INLINE bool aabb_sees(const collide_world_t *world, uint32_t slot, uint32_t
     return world->masks[slot] & world->layers[other];
 }
 
-/* Lists are in the order of rank. */
 AABB_INLINE uint32_t aabb_rank(const collide_world_t *world, uint32_t slot) {
     return slot | (world->flags[slot] & COLLIDE_DYNAMIC ? AABB_RANK_DYNAMIC : 0);
 }
@@ -149,6 +159,14 @@ AABB_INLINE uint32_t aabb_past_rank(const collide_world_t *world, uint32_t slot)
 
 AABB_INLINE aabb_bit_cursor_t aabb_changed_slots(const collide_world_t *world) {
     return aabb_bits_cursor(world->changed, 0, aabb_page_count(world->slot_count));
+}
+
+/* At least 1 if any slot has changed, and never more than a few for each edit. */
+AABB_INLINE uint32_t aabb_change_count(const collide_world_t *world) {
+    uint32_t count = world->restated_count;
+    for (uint32_t group = 0; group < world->index.group_count; group++)
+        count += AABB_MIN(world->index.groups[group].changes, world->index.groups[group].tree.item_count);
+    return count;
 }
 
 /* ---- world.c ---- */
@@ -175,6 +193,7 @@ aabb_entry_t aabb_entry_of_slot(const collide_world_t *world, uint32_t slot);
 
 /* ---- boxes.c ---- */
 
+void aabb_set_dimensions(collide_world_t *world, uint32_t dimensions);
 /* The size last given to add or set_box. */
 aabb_vec_t aabb_true_size(const collide_world_t *world, uint32_t slot);
 /* Moves a collider to a valid box, and keeps its true size. */
