@@ -1,0 +1,170 @@
+#include <stdlib.h>
+
+#include "mirror.h"
+
+static bool takes_part(const model_slot_t *slot) {
+    return slot->id != COLLIDE_NONE && !(slot->collider.flags & (COLLIDE_DISABLED | COLLIDE_SKIP_FIRST_STEP));
+}
+
+static bool is_dynamic(const model_slot_t *slot) { return slot->collider.flags & COLLIDE_DYNAMIC; }
+
+static bool lists(const model_slot_t *self, const model_slot_t *other) {
+    const aabb_box_t *a = &self->collider.box, *b = &other->collider.box;
+    return (a->min.x < b->max.x) & (b->min.x < a->max.x) && a->min.y < b->max.y && b->min.y < a->max.y &&
+           a->min.z < b->max.z && b->min.z < a->max.z && self != other && takes_part(self) && takes_part(other) &&
+           (is_dynamic(self) || is_dynamic(other)) && self->collider.mask & other->collider.layers;
+}
+
+static aabb_vec_t hit_of(const model_slot_t *self, const model_slot_t *other) {
+    const bool leads = is_dynamic(self) && (!is_dynamic(other) || self > other);
+    if (leads) return aabb_penetration(self->collider.box, other->collider.box);
+    const aabb_vec_t hit = aabb_penetration(other->collider.box, self->collider.box);
+    return (aabb_vec_t){0 - hit.x, 0 - hit.y, 0 - hit.z};
+}
+
+static void append(model_contacts_t *contacts, const model_slot_t *self, const model_slot_t *other) {
+    if (!(contacts->count & (contacts->count + 1))) {
+        model_contact_t *items = realloc(contacts->items, 2 * (contacts->count + 1) * sizeof *items);
+        REQUIRE(items);
+        contacts->items = items;
+    }
+    contacts->items[contacts->count++] = (model_contact_t){
+        self->id, self->collider.user, (other->collider.mask & self->collider.layers) != 0,
+        {other->id, other->collider.user, other->collider.layers, hit_of(self, other), 0}};
+}
+
+static model_contacts_t nested_loop(const mirror_t *mirror) {
+    model_contacts_t contacts = {NULL, 0};
+    const model_slot_t *end = mirror->slots + mirror->slot_count;
+    for (const model_slot_t *self = mirror->slots; self < end; self++)
+        for (int dynamic = 0; dynamic < 2; dynamic++)
+            for (const model_slot_t *other = mirror->slots; other < end; other++)
+                if (lists(self, other) && is_dynamic(other) == dynamic) append(&contacts, self, other);
+    return contacts;
+}
+
+static bool holds(model_contacts_t contacts, const model_contact_t *wanted) {
+    size_t low = 0;
+    for (size_t high = contacts.count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (collide_id_index(contacts.items[middle].self) < collide_id_index(wanted->self)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    for (; low < contacts.count && contacts.items[low].self == wanted->self; low++)
+        if (contacts.items[low].contact.other == wanted->contact.other) return true;
+    return false;
+}
+
+static uint64_t event_order(const collide_event_t *event) {
+    return (uint64_t)(event->kind == COLLIDE_BEGAN) << 62 | (uint64_t)collide_id_index(event->self) << 31 |
+           collide_id_index(event->other);
+}
+
+static int compare_events(const void *a, const void *b) {
+    return (event_order(a) > event_order(b)) - (event_order(a) < event_order(b));
+}
+
+static collide_event_t event_of(const model_contact_t *item, uint32_t kind) {
+    return (collide_event_t){item->self, item->contact.other, item->self_user, item->contact.other_user,
+                             item->contact.other_layers, kind, 0};
+}
+
+/* Also sets `began` in the new contacts. */
+static void check_events(const mirror_t *mirror, model_contacts_t old, model_contacts_t new) {
+    collide_event_t *expected = malloc((old.count + new.count + 1) * sizeof *expected);
+    REQUIRE(expected);
+    size_t count = 0;
+    for (size_t i = 0; i < old.count; i++)
+        if (!holds(new, &old.items[i])) expected[count++] = event_of(&old.items[i], COLLIDE_ENDED);
+    for (size_t i = 0; i < new.count; i++) {
+        new.items[i].contact.began = !holds(old, &new.items[i]);
+        if (new.items[i].contact.began) expected[count++] = event_of(&new.items[i], COLLIDE_BEGAN);
+    }
+    qsort(expected, count, sizeof *expected, compare_events);
+
+    const collide_events_t events = collide_world_events(mirror->world);
+    REQUIRE(events.count == count);
+    for (size_t i = 0; i < count; i++) {
+        const collide_event_t *got = &events.items[i], *want = &expected[i];
+        REQUIRE(got->kind == want->kind && got->self == want->self && got->other == want->other);
+        REQUIRE(got->self_user == want->self_user && got->other_user == want->other_user);
+        REQUIRE(got->other_layers == want->other_layers && !got->reserved);
+    }
+    free(expected);
+}
+
+static void check_colliders(const mirror_t *mirror, const collide_view_t *view) {
+    size_t count = 0;
+    REQUIRE(view->slots == mirror->slot_count);
+    for (uint32_t i = 0; i < mirror->slot_count; i++) {
+        const collide_collider_t *want = &mirror->slots[i].collider;
+        REQUIRE(view->ids[i] == mirror->slots[i].id);
+        if (view->ids[i] == COLLIDE_NONE) continue;
+        REQUIRE(same_box(view->boxes[i], want->box) && view->flags[i] == want->flags);
+        REQUIRE(view->layers[i] == want->layers && view->masks[i] == want->mask && view->users[i] == want->user);
+        count++;
+    }
+    REQUIRE(collide_world_count(mirror->world) == count);
+}
+
+static void check_lists(const mirror_t *mirror, const collide_view_t *view) {
+    size_t next = 0;
+    for (uint32_t slot = 0; slot < mirror->slot_count; slot++) {
+        const collide_contacts_t list = collide_world_contacts(mirror->world, view->list_ids[slot]);
+        REQUIRE(list.count == view->lists[slot].count && next + list.count <= mirror->contacts.count);
+        REQUIRE(!list.count || list.items == view->contacts + view->lists[slot].first);
+        for (size_t i = 0; i < list.count; i++, next++) {
+            const collide_contact_t *got = &list.items[i], *want = &mirror->contacts.items[next].contact;
+            REQUIRE(mirror->contacts.items[next].self == view->list_ids[slot]);
+            REQUIRE(got->other == want->other && got->began == want->began);
+            REQUIRE(got->other_user == want->other_user && got->other_layers == want->other_layers);
+            REQUIRE(same_vec(got->hit, want->hit));
+        }
+    }
+    REQUIRE(next == mirror->contacts.count);
+}
+
+static void check_pairs(const mirror_t *mirror) {
+    collide_pair_t *pairs = malloc((mirror->contacts.count + 1) * sizeof *pairs);
+    REQUIRE(pairs);
+    size_t total = 0, next = 0;
+    const size_t count = collide_world_pairs(mirror->world, pairs, mirror->contacts.count, &total);
+    for (size_t i = 0; i < mirror->contacts.count; i++) {
+        const model_contact_t *want = &mirror->contacts.items[i];
+        if (want->is_mutual && collide_id_index(want->contact.other) < collide_id_index(want->self)) continue;
+        REQUIRE(next < count);
+        const collide_pair_t *got = &pairs[next++];
+        REQUIRE(got->a == want->self && got->b == want->contact.other && same_vec(got->hit, want->contact.hit));
+        REQUIRE(got->a_user == want->self_user && got->b_user == want->contact.other_user);
+    }
+    REQUIRE(next == count && total == count);
+    free(pairs);
+}
+
+void mirror_check(const mirror_t *mirror) {
+    const collide_view_t view = collide_world_view(mirror->world);
+    check_colliders(mirror, &view);
+    check_lists(mirror, &view);
+    check_pairs(mirror);
+}
+
+void mirror_step(mirror_t *mirror) {
+    mirror_check(mirror); /* The edits since the last step must have left its results alone. */
+    REQUIRE(collide_world_step(mirror->world) == COLLIDE_OK);
+    const model_contacts_t contacts = nested_loop(mirror);
+    check_events(mirror, mirror->contacts, contacts);
+    free(mirror->contacts.items);
+    mirror->contacts = contacts;
+    mirror->contacts_checked += contacts.count;
+
+    const collide_view_t view = collide_world_view(mirror->world);
+    for (uint32_t i = 0; i < mirror->slot_count; i++) {
+        model_slot_t *slot = &mirror->slots[i];
+        REQUIRE(view.list_ids[i] == (takes_part(slot) ? slot->id : COLLIDE_NONE));
+        slot->collider.flags &= ~(uint32_t)COLLIDE_SKIP_FIRST_STEP;
+    }
+    mirror_check(mirror);
+}
