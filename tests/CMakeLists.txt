@@ -22,10 +22,14 @@ target_include_directories(aabb_test_support SYSTEM PUBLIC ${AABB_CMOCKA_INCLUDE
 target_link_libraries(aabb_test_support PUBLIC aabb_test_model ${AABB_CMOCKA_LIBRARY})
 aabb_warnings(aabb_test_support)
 
-foreach(topic IN ITEMS boxes casts errors step world)
+foreach(topic IN ITEMS box_file boxes casts errors step world)
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)
   aabb_warnings(aabb_test_${topic})
   aabb_exact_floats(aabb_test_${topic})
   add_test(NAME ${topic} COMMAND aabb_test_${topic})
 endforeach()
+
+set(demo ${PROJECT_SOURCE_DIR}/docs/examples/demo)
+target_sources(aabb_test_box_file PRIVATE ${demo}/box_file.c)
+target_include_directories(aabb_test_box_file PRIVATE ${demo})

@@ -9,7 +9,8 @@ static const float quarter_turn[16] = {0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 2, 0, 10, 
 
 TEST(the_version_is_the_headers) {
     char expected[32];
-    (void)snprintf(expected, sizeof expected, "%d.%d.%d", AABB_VERSION_MAJOR, AABB_VERSION_MINOR, AABB_VERSION_PATCH);
+    (void)snprintf(expected, sizeof expected, "%d.%d.%d", AABB_VERSION_MAJOR, AABB_VERSION_MINOR,
+                   AABB_VERSION_PATCH);
     assert_string_equal(aabb_version(), expected);
 }
 
@@ -32,7 +33,8 @@ TEST(centre_and_size_round_trip) {
 TEST(neighbouring_cells_share_faces_to_the_bit) {
     const aabb_vec_t size = {0.1f, 0.7f, 1.3f};
     for (int32_t i = -2000000; i < 2000000; i += 997)
-        assert_vec(aabb_from_cell(i, i, i, size).max, aabb_from_cell(i + 1, i + 1, i + 1, size).min);
+        assert_vec(aabb_from_cell(i, i, i, size).max,
+                   aabb_from_cell(i + 1, i + 1, i + 1, size).min);
     assert_box(aabb_from_cell(-1, 0, 9, VEC(16, -8, 0)), FLAT(-16, -8, 0, 0));
     assert_true(aabb_is_valid(aabb_from_cell(INT32_MAX, INT32_MIN, 0, size)));
 }
@@ -67,11 +69,17 @@ TEST(boxes_move_grow_and_unite) {
 TEST(a_nan_or_null_makes_an_invalid_box) {
     const float points[] = {0, 0, 0, NAN, 0, 0, 1, 1, 1}, matrix[16] = {NAN};
     const aabb_box_t unit = BOX(0, 0, 0, 1, 1, 1), bad = BOX(NAN, 0, 0, 1, 1, 1);
-    const aabb_box_t boxes[] = {
-        aabb_from_rect(RECT(0, 0, NAN, 1)), aabb_from_center(VEC(0, 0, 0), VEC(1, NAN, 1)),
-        aabb_from_cell(0, 0, 0, VEC(1, 1, NAN)), aabb_from_points(points, 0, 3), aabb_from_points(NULL, 0, 3),
-        aabb_from_transform(matrix, VEC(1, 1, 1)), aabb_transform(bad, quarter_turn), aabb_transform(unit, NULL),
-        aabb_transform_2d(unit, NULL), aabb_union(bad, unit), aabb_union(unit, bad)};
+    const aabb_box_t boxes[] = {aabb_from_rect(RECT(0, 0, NAN, 1)),
+                                aabb_from_center(VEC(0, 0, 0), VEC(1, NAN, 1)),
+                                aabb_from_cell(0, 0, 0, VEC(1, 1, NAN)),
+                                aabb_from_points(points, 0, 3),
+                                aabb_from_points(NULL, 0, 3),
+                                aabb_from_transform(matrix, VEC(1, 1, 1)),
+                                aabb_transform(bad, quarter_turn),
+                                aabb_transform(unit, NULL),
+                                aabb_transform_2d(unit, NULL),
+                                aabb_union(bad, unit),
+                                aabb_union(unit, bad)};
     for (size_t i = 0; i < COUNT_OF(boxes); i++) assert_false(aabb_is_valid(boxes[i]));
 }
 
@@ -116,7 +124,8 @@ TEST(a_box_contains_itself_and_its_closest_points) {
     for (int face = 0; face < 6; face++) {
         float faces[6] = {0, 0, 0, 1, 1, 1};
         faces[face] += face < 3 ? -1.0f : 1.0f;
-        assert_false(aabb_contains(unit, BOX(faces[0], faces[1], faces[2], faces[3], faces[4], faces[5])));
+        assert_false(
+            aabb_contains(unit, BOX(faces[0], faces[1], faces[2], faces[3], faces[4], faces[5])));
     }
     assert_vec(aabb_closest_point(unit, VEC(-3, 0.5f, 7)), VEC(0, 0.5f, 1));
 }

@@ -16,7 +16,8 @@ TEST(a_ray_reports_where_it_enters) {
 TEST(a_ray_that_touches_hits) {
     assert_true(aabb_raycast(unit, VEC(-1, 0, 1), VEC(4, -0.0f, 0), NULL)); /* Along an edge. */
     assert_true(aabb_raycast(unit, VEC(-1, 0, 0.5f), VEC(2, 2, 0), NULL));  /* Through one. */
-    assert_true(aabb_raycast(unit, VEC(-1, 0.5f, 0.5f), VEC(1, 0, 0), NULL)); /* Ending on a face. */
+    assert_true(
+        aabb_raycast(unit, VEC(-1, 0.5f, 0.5f), VEC(1, 0, 0), NULL)); /* Ending on a face. */
     assert_true(aabb_raycast(BOX(0, 0, 0, 0, 1, 1), VEC(-1, 0.5f, 0.5f), VEC(2, 0, 0), NULL));
 }
 
@@ -43,10 +44,12 @@ TEST(no_ray_slips_between_tiles) {
     const aabb_vec_t size = {0.1f, 1e-6f, 0.3f};
     for (int i = 0; i < 50000; i++) {
         const int32_t x = (int32_t)roll_below(&dice, 1000);
-        const aabb_box_t left = aabb_from_cell(x, 0, 0, size), right = aabb_from_cell(x + 1, 0, 0, size);
+        const aabb_box_t left = aabb_from_cell(x, 0, 0, size),
+                         right = aabb_from_cell(x + 1, 0, 0, size);
         const aabb_vec_t from = {left.max.x + roll_between(&dice, -5, 5), 3, 0.1f};
         const aabb_vec_t delta = {2 * (left.max.x - from.x), -6, 0};
-        assert_true(aabb_raycast(left, from, delta, NULL) || aabb_raycast(right, from, delta, NULL));
+        assert_true(aabb_raycast(left, from, delta, NULL) ||
+                    aabb_raycast(right, from, delta, NULL));
     }
 }
 
@@ -61,10 +64,10 @@ TEST(a_sweep_reports_the_min_corner_at_contact) {
 }
 
 TEST(a_sweep_that_only_touches_misses) {
-    assert_false(aabb_sweep(BOX(-2, 1, 0, -1, 2, 1), VEC(9, 0, 0), unit, NULL));  /* Gliding. */
-    assert_false(aabb_sweep(BOX(-2, 0, 0, -1, 1, 1), VEC(2, 2, 0), unit, NULL));  /* Grazing. */
-    assert_false(aabb_sweep(BOX(-2, 0, 0, -1, 1, 1), VEC(1, 0, 0), unit, NULL));  /* Arriving. */
-    assert_false(aabb_sweep(BOX(-1, 0, 0, 0, 1, 1), VEC(-1, 0, 0), unit, NULL));  /* Leaving. */
+    assert_false(aabb_sweep(BOX(-2, 1, 0, -1, 2, 1), VEC(9, 0, 0), unit, NULL)); /* Gliding. */
+    assert_false(aabb_sweep(BOX(-2, 0, 0, -1, 1, 1), VEC(2, 2, 0), unit, NULL)); /* Grazing. */
+    assert_false(aabb_sweep(BOX(-2, 0, 0, -1, 1, 1), VEC(1, 0, 0), unit, NULL)); /* Arriving. */
+    assert_false(aabb_sweep(BOX(-1, 0, 0, 0, 1, 1), VEC(-1, 0, 0), unit, NULL)); /* Leaving. */
     assert_true(aabb_sweep(BOX(-1, 0, 0, 0, 1, 1), VEC(1e-30f, 0, 0), unit, NULL));
 }
 
@@ -72,12 +75,16 @@ TEST(a_sweep_hits_if_any_point_of_its_path_overlaps) {
     dice_t dice = {.state = 3};
     uint32_t hit_count = 0;
     for (int i = 0; i < 20000; i++) {
-        const aabb_box_t moving = roll_box(&dice, TERRAIN_GRID, 2), other = roll_box(&dice, TERRAIN_GRID, 2);
+        const aabb_box_t moving = roll_box(&dice, TERRAIN_GRID, 2),
+                         other = roll_box(&dice, TERRAIN_GRID, 2);
         const aabb_vec_t delta = roll_delta(&dice, TERRAIN_GRID, 4);
         float first = 2;
-        for (int tick = 256; tick >= 0; tick--) { /* Finer than any gap between times on this grid. */
+        for (int tick = 256; tick >= 0;
+             tick--) { /* Finer than any gap between times on this grid. */
             const float t = (float)tick / 256;
-            if (aabb_overlaps(aabb_translate(moving, VEC(t * delta.x, t * delta.y, t * delta.z)), other)) first = t;
+            if (aabb_overlaps(aabb_translate(moving, VEC(t * delta.x, t * delta.y, t * delta.z)),
+                              other))
+                first = t;
         }
         aabb_hit_t hit;
         assert_int_equal(aabb_sweep(moving, delta, other, &hit), first <= 1);

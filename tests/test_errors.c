@@ -22,11 +22,14 @@ TEST(a_bad_box_is_refused_and_named) {
     const collide_id_t id = add_dynamic(unit, 1, 1), ids[] = {id, id};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const aabb_box_t boxes[] = {BOX(5, 5, 5, 6, 6, 6), cases[i].box};
-        assert_refused(collide_world_add(world, &(collide_collider_t){.box = boxes[1]}, NULL), COLLIDE_ERROR_RANGE, cases[i].cause);
+        assert_refused(collide_world_add(world, &(collide_collider_t){.box = boxes[1]}, NULL),
+                       COLLIDE_ERROR_RANGE, cases[i].cause);
         assert_non_null(strstr(host.message, "collide_world_add: collider->box"));
-        assert_refused(collide_world_set_box(world, id, boxes[1]), COLLIDE_ERROR_RANGE, cases[i].cause);
+        assert_refused(collide_world_set_box(world, id, boxes[1]), COLLIDE_ERROR_RANGE,
+                       cases[i].cause);
         assert_non_null(strstr(host.message, "collide_world_set_box: box"));
-        assert_refused(collide_world_set_boxes(world, ids, boxes, 2), COLLIDE_ERROR_RANGE, "collide_world_set_boxes: boxes[1]");
+        assert_refused(collide_world_set_boxes(world, ids, boxes, 2), COLLIDE_ERROR_RANGE,
+                       "collide_world_set_boxes: boxes[1]");
     }
     assert_int_equal(collide_world_count(world), 1);
     assert_box(box_of(id), unit);
@@ -39,20 +42,28 @@ TEST(a_stale_or_invented_id_is_refused) {
     const struct {
         collide_id_t id;
         const char *cause;
-    } cases[] = {{stale, "was removed"}, {COLLIDE_NONE, "is COLLIDE_NONE"}, {1, "never issued"},
-                 {kept + (1ULL << 40), "never issued"}, {UINT64_MAX, "never issued"}};
+    } cases[] = {{stale, "was removed"},
+                 {COLLIDE_NONE, "is COLLIDE_NONE"},
+                 {1, "never issued"},
+                 {kept + (1ULL << 40), "never issued"},
+                 {UINT64_MAX, "never issued"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const collide_id_t id = cases[i].id;
         collide_collider_t collider;
         assert_false(collide_world_has(world, id));
         assert_int_equal(collide_world_contacts(world, id).count, 0);
         assert_refused(collide_world_remove(world, id), COLLIDE_ERROR_ID, cases[i].cause);
-        assert_refused(collide_world_get(world, id, &collider), COLLIDE_ERROR_ID, "collide_world_get: id");
-        assert_refused(collide_world_set_box(world, id, unit), COLLIDE_ERROR_ID, "collide_world_set_box: id");
-        assert_refused(collide_world_set_filter(world, id, 1, 1), COLLIDE_ERROR_ID, "set_filter: id");
+        assert_refused(collide_world_get(world, id, &collider), COLLIDE_ERROR_ID,
+                       "collide_world_get: id");
+        assert_refused(collide_world_set_box(world, id, unit), COLLIDE_ERROR_ID,
+                       "collide_world_set_box: id");
+        assert_refused(collide_world_set_filter(world, id, 1, 1), COLLIDE_ERROR_ID,
+                       "set_filter: id");
         assert_refused(collide_world_set_user(world, id, 1), COLLIDE_ERROR_ID, "set_user: id");
-        assert_refused(collide_world_set_dynamic(world, id, true), COLLIDE_ERROR_ID, "set_dynamic: id");
-        assert_refused(collide_world_set_enabled(world, id, true), COLLIDE_ERROR_ID, "set_enabled: id");
+        assert_refused(collide_world_set_dynamic(world, id, true), COLLIDE_ERROR_ID,
+                       "set_dynamic: id");
+        assert_refused(collide_world_set_enabled(world, id, true), COLLIDE_ERROR_ID,
+                       "set_enabled: id");
     }
     const collide_id_t ids[] = {kept, stale};
     const aabb_box_t boxes[] = {BOX(5, 5, 5, 6, 6, 6), unit};
@@ -65,8 +76,10 @@ TEST(nulls_unknown_flags_and_reserved_fields_are_refused) {
     const collide_id_t id = add_static(unit, 1);
     const collide_status_t bad = COLLIDE_ERROR_ARGUMENT;
     assert_refused(collide_world_add(world, NULL, NULL), bad, "collider is NULL");
-    assert_refused(collide_world_add(world, &(collide_collider_t){.flags = 9}, NULL), bad, "unknown bits 0x8");
-    assert_refused(collide_world_add(world, &(collide_collider_t){.reserved[2] = 1}, NULL), bad, "reserved");
+    assert_refused(collide_world_add(world, &(collide_collider_t){.flags = 9}, NULL), bad,
+                   "unknown bits 0x8");
+    assert_refused(collide_world_add(world, &(collide_collider_t){.reserved[2] = 1}, NULL), bad,
+                   "reserved");
     assert_refused(collide_world_get(world, id, NULL), bad, "collider is NULL");
     assert_refused(collide_world_set_boxes(world, NULL, &unit, 1), bad, "ids is NULL");
     assert_refused(collide_world_set_boxes(world, &id, NULL, 1), bad, "boxes is NULL");
@@ -79,14 +92,22 @@ TEST(nulls_unknown_flags_and_reserved_fields_are_refused) {
 
 TEST(a_null_world_does_no_harm) {
     collide_collider_t collider = {0};
-    const collide_status_t statuses[] = {
-        collide_world_add(NULL, &collider, NULL), collide_world_remove(NULL, 1), collide_world_get(NULL, 1, &collider),
-        collide_world_set_box(NULL, 1, unit), collide_world_set_boxes(NULL, NULL, NULL, 0), collide_world_set_filter(NULL, 1, 1, 1),
-        collide_world_set_user(NULL, 1, 1), collide_world_set_dynamic(NULL, 1, true), collide_world_set_enabled(NULL, 1, true),
-        collide_world_set_kernel(NULL, "scalar"), collide_world_step(NULL)};
-    for (size_t i = 0; i < COUNT_OF(statuses); i++) assert_int_equal(statuses[i], COLLIDE_ERROR_ARGUMENT);
+    const collide_status_t statuses[] = {collide_world_add(NULL, &collider, NULL),
+                                         collide_world_remove(NULL, 1),
+                                         collide_world_get(NULL, 1, &collider),
+                                         collide_world_set_box(NULL, 1, unit),
+                                         collide_world_set_boxes(NULL, NULL, NULL, 0),
+                                         collide_world_set_filter(NULL, 1, 1, 1),
+                                         collide_world_set_user(NULL, 1, 1),
+                                         collide_world_set_dynamic(NULL, 1, true),
+                                         collide_world_set_enabled(NULL, 1, true),
+                                         collide_world_set_kernel(NULL, "scalar"),
+                                         collide_world_step(NULL)};
+    for (size_t i = 0; i < COUNT_OF(statuses); i++)
+        assert_int_equal(statuses[i], COLLIDE_ERROR_ARGUMENT);
     collide_world_clear(NULL);
-    assert_false(collide_world_count(NULL) || collide_world_has(NULL, 1) || *collide_world_kernel(NULL));
+    assert_false(collide_world_count(NULL) || collide_world_has(NULL, 1) ||
+                 *collide_world_kernel(NULL));
     assert_false(collide_world_contacts(NULL, 1).count || collide_world_events(NULL).count);
     assert_false(collide_world_pairs(NULL, NULL, 0, NULL) || collide_world_view(NULL).slots);
 }
@@ -99,7 +120,8 @@ TEST(bad_options_make_no_world) {
     options[2].reserved[11] = 1;
     options[3].reserved_hooks[7] = &host;
     options[4].capacity = UINT32_MAX;
-    const char *const causes[] = {"dimensions is 1", "dimensions is 4", "reserved", "reserved", "capacity"};
+    const char *const causes[] = {"dimensions is 1", "dimensions is 4", "reserved", "reserved",
+                                  "capacity"};
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         assert_null(collide_world_create(&options[i]));
         assert_reported(i < 4 ? COLLIDE_ERROR_ARGUMENT : COLLIDE_ERROR_LIMIT, causes[i]);
@@ -116,12 +138,14 @@ TEST(too_many_contacts_leave_the_last_step_standing) {
 
     for (size_t extra = 1; extra < 4; extra++) { /* First with the old contacts, then without. */
         add_dynamic(unit, 1, 1);
-        assert_refused(collide_world_step(world), COLLIDE_ERROR_LIMIT, "collide_world_step: the lists would hold more than max_contacts (6)");
+        assert_refused(collide_world_step(world), COLLIDE_ERROR_LIMIT,
+                       "collide_world_step: the lists would hold more than max_contacts (6)");
         assert_ptr_equal(collide_world_view(world).contacts, before.contacts);
         assert_int_equal(contact_total(), 6);
         assert_int_equal(collide_world_events(world).count, 6);
     }
-    for (size_t slot = 2; slot < 5; slot++) assert_ok(collide_world_remove(world, collide_world_view(world).ids[slot]));
+    for (size_t slot = 2; slot < 5; slot++)
+        assert_ok(collide_world_remove(world, collide_world_view(world).ids[slot]));
     assert_ok(collide_world_step(world));
     assert_int_equal(contact_total(), 6);
     assert_int_equal(collide_world_events(world).count, 8);

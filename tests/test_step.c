@@ -7,7 +7,8 @@ static mirror_t open_mirror(uint64_t seed, uint32_t count, const char *kernel) {
     mirror_t mirror = {.options = host_options(&host, dimensions),
                        .dice = {.state = seed},
                        .terrain = (terrain_t)(seed % TERRAIN_COUNT),
-                       .reach = dimensions == 2 ? 0.6f * sqrtf((float)count) : 0.7f * cbrtf((float)count),
+                       .reach = dimensions == 2 ? 0.6f * sqrtf((float)count)
+                                                : 0.7f * cbrtf((float)count),
                        .filter_kinds = filter_kinds[seed % COUNT_OF(filter_kinds)]};
     mirror_open(&mirror, count + count / 4);
     assert_ok(collide_world_set_kernel(mirror.world, kernel));
@@ -16,12 +17,16 @@ static mirror_t open_mirror(uint64_t seed, uint32_t count, const char *kernel) {
     return mirror;
 }
 
-/* Quiet rounds and busy ones take different paths, and so does each change from one to the other. */
+/* Quiet rounds and busy ones take different paths, and so does each change from one to the other.
+ */
 static void play_round(mirror_t *mirror) {
     const uint32_t kind = roll_below(&mirror->dice, 10);
-    const uint32_t edits = kind < 6 ? roll_below(&mirror->dice, 4) : kind == 6 ? mirror->slot_count : 0;
+    const uint32_t edits = kind < 6    ? roll_below(&mirror->dice, 4)
+                           : kind == 6 ? mirror->slot_count
+                                       : 0;
     for (uint32_t i = 0; i < edits; i++) mirror_edit(mirror);
-    for (uint32_t slot = 0; kind > 7 && slot < mirror->slot_count; slot++) mirror_nudge(mirror, slot);
+    for (uint32_t slot = 0; kind > 7 && slot < mirror->slot_count; slot++)
+        mirror_nudge(mirror, slot);
     mirror_step(mirror);
 }
 
@@ -63,8 +68,10 @@ TEST(a_long_quiet_run_recycles_and_compacts_its_lists) {
             /* One list is too long to recycle, and keeps changing its length. */
             model_slot_t *large = &mirror.slots[0];
             const float side = (round % 2 ? 1.7f : 1.75f) * mirror.reach;
-            large->collider.box = mirror_form(&mirror, aabb_from_center(VEC(0, 0, 0), VEC(side, side, side)));
-            if (large->id != COLLIDE_NONE) assert_ok(collide_world_set_box(mirror.world, large->id, large->collider.box));
+            large->collider.box =
+                mirror_form(&mirror, aabb_from_center(VEC(0, 0, 0), VEC(side, side, side)));
+            if (large->id != COLLIDE_NONE)
+                assert_ok(collide_world_set_box(mirror.world, large->id, large->collider.box));
             mirror_edit(&mirror);
             mirror_step(&mirror);
         }
@@ -77,13 +84,17 @@ static aabb_box_t awkward_box(uint32_t shape, uint32_t i, dice_t *dice) {
     const aabb_vec_t spot = roll_vec(dice, 20), unit = {1.5f, 1.5f, 1.5f};
     switch (shape) {
     case 0: return aabb_from_center(VEC((float)i, 0, 0), unit); /* A line, in order. */
-    case 1: return aabb_from_center(spot, VEC(i % 3 == 0 ? 30 : 0.3f, i % 3 == 1 ? 30 : 0.3f, i % 3 == 2 ? 30 : 0.3f));
+    case 1:
+        return aabb_from_center(
+            spot, VEC(i % 3 == 0 ? 30 : 0.3f, i % 3 == 1 ? 30 : 0.3f, i % 3 == 2 ? 30 : 0.3f));
     case 2: return aabb_from_center(i % 500 ? spot : VEC(1e15f, 0, 0), unit); /* Strays. */
     case 3: { /* Sizes and places over fifty orders of magnitude. */
         const float scale = ldexpf(1, (int)(i % 170) - 120);
-        return aabb_from_center(VEC(spot.x * scale, spot.y * scale, 0), VEC(9 * scale, 9 * scale, 1));
+        return aabb_from_center(VEC(spot.x * scale, spot.y * scale, 0),
+                                VEC(9 * scale, 9 * scale, 1));
     }
-    default: return aabb_from_center(VEC((float)(i % 50) * 1e4f, 0, 0), unit); /* Identical heaps. */
+    default:
+        return aabb_from_center(VEC((float)(i % 50) * 1e4f, 0, 0), unit); /* Identical heaps. */
     }
 }
 

@@ -23,13 +23,15 @@ TEST(a_new_world_is_empty_and_steps) {
 
 TEST(a_collider_comes_back_as_it_went_in) {
     open_world(3);
-    const collide_collider_t given = {BOX(-0.0f, 1, 2, 3, 4, 5), 1ULL << 63, 6, 7, COLLIDE_DYNAMIC, {0}};
+    const collide_collider_t given = {BOX(-0.0f, 1, 2, 3, 4, 5), 1ULL << 63, 6, 7,
+                                      COLLIDE_DYNAMIC,           {0}};
     collide_collider_t got;
     collide_id_t id;
     assert_ok(collide_world_add(world, &given, &id));
     assert_ok(collide_world_get(world, id, &got));
     assert_box(got.box, BOX(0, 1, 2, 3, 4, 5));
-    assert_true(got.layers == given.layers && got.mask == 6 && got.user == 7 && got.flags == COLLIDE_DYNAMIC);
+    assert_true(got.layers == given.layers && got.mask == 6 && got.user == 7 &&
+                got.flags == COLLIDE_DYNAMIC);
 }
 
 TEST(a_2d_world_ignores_z) {
@@ -60,7 +62,8 @@ TEST(lists_put_statics_first_and_events_go_by_index) {
     assert_ok(collide_world_step(world));
     const collide_contacts_t list = collide_world_contacts(world, self);
     assert_int_equal(list.count, 2);
-    assert_true(list.items[0].other == fixed && list.items[1].other == dynamic && list.items[0].began);
+    assert_true(list.items[0].other == fixed && list.items[1].other == dynamic &&
+                list.items[0].began);
     assert_vec(list.items[0].hit, VEC(0.25f, 0, 0));
     assert_event(0, COLLIDE_BEGAN, self, dynamic);
     assert_event(1, COLLIDE_BEGAN, self, fixed);
@@ -136,7 +139,8 @@ TEST(results_outlive_their_colliders_until_the_next_step) {
 TEST(set_boxes_skips_none_and_lets_the_last_win) {
     open_world(3);
     const collide_id_t id = add_dynamic(unit, 1, 1), ids[] = {id, COLLIDE_NONE, id};
-    const aabb_box_t boxes[] = {BOX(1, 1, 1, 2, 2, 2), BOX(NAN, 0, 0, 0, 0, 0), BOX(3, 3, 3, 4, 4, 4)};
+    const aabb_box_t boxes[] = {BOX(1, 1, 1, 2, 2, 2), BOX(NAN, 0, 0, 0, 0, 0),
+                                BOX(3, 3, 3, 4, 4, 4)};
     assert_ok(collide_world_set_boxes(world, ids, boxes, 3));
     assert_ok(collide_world_set_boxes(world, NULL, NULL, 0));
     assert_box(box_of(id), boxes[2]);
@@ -152,7 +156,8 @@ TEST(a_short_pair_buffer_gets_the_first_pairs) {
     assert_int_equal(collide_world_pairs(world, NULL, 0, &total), 0);
     assert_int_equal(total, 6);
     assert_int_equal(collide_world_pairs(world, pairs, 2, NULL), 2);
-    assert_true(pairs[0].a == ids[0] && pairs[0].b == ids[1] && pairs[1].a == ids[0] && pairs[1].b == ids[2]);
+    assert_true(pairs[0].a == ids[0] && pairs[0].b == ids[1] && pairs[1].a == ids[0] &&
+                pairs[1].b == ids[2]);
 }
 
 TEST(reserved_capacity_keeps_the_view_in_place) {

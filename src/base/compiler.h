@@ -39,7 +39,8 @@
 #endif
 
 /* For an address that may lie past the end of its array. */
-#define AABB_PREFETCH_PAST(address, bytes) AABB_PREFETCH((const void *)((uintptr_t)(address) + (bytes)))
+#define AABB_PREFETCH_PAST(address, bytes)                                                         \
+    AABB_PREFETCH((const void *)((uintptr_t)(address) + (bytes)))
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #define AABB_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))

@@ -31,11 +31,15 @@ LANES_FN lanes_t lanes_or(lanes_t a, lanes_t b) { return _mm256_or_ps(a, b); }
 LANES_FN lanes_t lanes_xor(lanes_t a, lanes_t b) { return _mm256_xor_ps(a, b); }
 LANES_FN lanes_t lanes_without(lanes_t a, lanes_t b) { return _mm256_andnot_ps(b, a); }
 
-LANES_FN lanes_t lanes_add_bits(lanes_t a, lanes_t b) { return _mm256_castsi256_ps(_mm256_add_epi32(_mm256_castps_si256(a), _mm256_castps_si256(b))); }
+LANES_FN lanes_t lanes_add_bits(lanes_t a, lanes_t b) {
+    return _mm256_castsi256_ps(_mm256_add_epi32(_mm256_castps_si256(a), _mm256_castps_si256(b)));
+}
 
 LANES_FN lanes_t lanes_splat(float value) { return _mm256_set1_ps(value); }
 
-LANES_FN lanes_t lanes_splat_bits(uint32_t bits) { return _mm256_castsi256_ps(_mm256_set1_epi32((int)bits)); }
+LANES_FN lanes_t lanes_splat_bits(uint32_t bits) {
+    return _mm256_castsi256_ps(_mm256_set1_epi32((int)bits));
+}
 
 LANES_FN lanes_t lanes_load(const void *from) { return _mm256_loadu_ps(from); }
 LANES_FN void lanes_store(void *to, lanes_t value) { _mm256_storeu_ps(to, value); }

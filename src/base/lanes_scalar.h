@@ -81,7 +81,8 @@ LANES_FN uint32_t lanes_all_of_each(const lanes_t truths[4]) {
 
 LANES_FN void lanes_transpose(lanes_t rows[4]) {
     const lanes_t a = rows[0], b = rows[1], c = rows[2], d = rows[3];
-    for (int i = 0; i < 4; i++) rows[i] = lanes_set_bits(a.bits[i], b.bits[i], c.bits[i], d.bits[i]);
+    for (int i = 0; i < 4; i++)
+        rows[i] = lanes_set_bits(a.bits[i], b.bits[i], c.bits[i], d.bits[i]);
 }
 
 #endif

@@ -30,7 +30,9 @@ LANES_FN lanes_t lanes_xor(lanes_t a, lanes_t b) { return wasm_v128_xor(a, b); }
 LANES_FN lanes_t lanes_without(lanes_t a, lanes_t b) { return wasm_v128_andnot(a, b); }
 LANES_FN lanes_t lanes_add_bits(lanes_t a, lanes_t b) { return wasm_i32x4_add(a, b); }
 
-LANES_FN lanes_t lanes_set(float x, float y, float z, float w) { return wasm_f32x4_make(x, y, z, w); }
+LANES_FN lanes_t lanes_set(float x, float y, float z, float w) {
+    return wasm_f32x4_make(x, y, z, w);
+}
 
 LANES_FN lanes_t lanes_set_bits(uint32_t x, uint32_t y, uint32_t z, uint32_t w) {
     return wasm_i32x4_make((int32_t)x, (int32_t)y, (int32_t)z, (int32_t)w);
@@ -50,7 +52,8 @@ LANES_FN void lanes_store3(void *to, lanes_t value) { memcpy(to, &value, 3 * siz
 LANES_FN uint32_t lanes_mask(lanes_t truths) { return (uint32_t)wasm_i32x4_bitmask(truths); }
 
 LANES_FN uint32_t lanes_all_of_each(const lanes_t truths[4]) {
-    const lanes_t bytes = wasm_i8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(truths[0], truths[1]), wasm_i16x8_narrow_i32x4(truths[2], truths[3]));
+    const lanes_t bytes = wasm_i8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(truths[0], truths[1]),
+                                                  wasm_i16x8_narrow_i32x4(truths[2], truths[3]));
     return lanes_mask(wasm_i32x4_eq(bytes, wasm_i32x4_splat(-1)));
 }
 

@@ -26,7 +26,9 @@ LANES_FN lanes_t lanes_or(lanes_t a, lanes_t b) { return _mm_or_ps(a, b); }
 LANES_FN lanes_t lanes_xor(lanes_t a, lanes_t b) { return _mm_xor_ps(a, b); }
 LANES_FN lanes_t lanes_without(lanes_t a, lanes_t b) { return _mm_andnot_ps(b, a); }
 
-LANES_FN lanes_t lanes_add_bits(lanes_t a, lanes_t b) { return _mm_castsi128_ps(_mm_add_epi32(_mm_castps_si128(a), _mm_castps_si128(b))); }
+LANES_FN lanes_t lanes_add_bits(lanes_t a, lanes_t b) {
+    return _mm_castsi128_ps(_mm_add_epi32(_mm_castps_si128(a), _mm_castps_si128(b)));
+}
 
 LANES_FN lanes_t lanes_set(float x, float y, float z, float w) { return _mm_setr_ps(x, y, z, w); }
 LANES_FN lanes_t lanes_splat(float value) { return _mm_set1_ps(value); }
@@ -35,13 +37,16 @@ LANES_FN lanes_t lanes_set_bits(uint32_t x, uint32_t y, uint32_t z, uint32_t w) 
     return _mm_castsi128_ps(_mm_setr_epi32((int)x, (int)y, (int)z, (int)w));
 }
 
-LANES_FN lanes_t lanes_splat_bits(uint32_t bits) { return _mm_castsi128_ps(_mm_set1_epi32((int)bits)); }
+LANES_FN lanes_t lanes_splat_bits(uint32_t bits) {
+    return _mm_castsi128_ps(_mm_set1_epi32((int)bits));
+}
 
 LANES_FN lanes_t lanes_load(const void *from) { return _mm_loadu_ps(from); }
 LANES_FN void lanes_store(void *to, lanes_t value) { _mm_storeu_ps(to, value); }
 
 LANES_FN lanes_t lanes_load3(const void *from) {
-    return _mm_movelh_ps(_mm_castsi128_ps(_mm_loadl_epi64(from)), _mm_load_ss((const float *)from + 2));
+    return _mm_movelh_ps(_mm_castsi128_ps(_mm_loadl_epi64(from)),
+                         _mm_load_ss((const float *)from + 2));
 }
 
 LANES_FN void lanes_store3(void *to, lanes_t value) {
@@ -54,9 +59,12 @@ LANES_FN uint32_t lanes_mask(lanes_t truths) { return (uint32_t)_mm_movemask_ps(
 LANES_FN uint32_t lanes_all_of_each(const lanes_t truths[4]) {
     const __m128i ab = _mm_packs_epi32(_mm_castps_si128(truths[0]), _mm_castps_si128(truths[1]));
     const __m128i cd = _mm_packs_epi32(_mm_castps_si128(truths[2]), _mm_castps_si128(truths[3]));
-    return lanes_mask(_mm_castsi128_ps(_mm_cmpeq_epi32(_mm_packs_epi16(ab, cd), _mm_set1_epi32(-1))));
+    return lanes_mask(
+        _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_packs_epi16(ab, cd), _mm_set1_epi32(-1))));
 }
 
-LANES_FN void lanes_transpose(lanes_t rows[4]) { _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]); }
+LANES_FN void lanes_transpose(lanes_t rows[4]) {
+    _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
+}
 
 #endif

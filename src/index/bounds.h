@@ -55,7 +55,8 @@ AABB_INLINE void aabb_entry_set_box(aabb_entry_t *entry, aabb_bounds_t box) {
 AABB_INLINE aabb_bounds_t aabb_bounds_of_node(const aabb_entry_t *entries, uint32_t node) {
     aabb_bounds_t all = aabb_bounds_load(&entries[0]);
     lanes_t sights = all.high;
-    AABB_UNROLL for (int lane = 1; lane < AABB_FANOUT; lane++) {
+    AABB_UNROLL
+    for (int lane = 1; lane < AABB_FANOUT; lane++) {
         const aabb_bounds_t one = aabb_bounds_load(&entries[lane]);
         all = aabb_bounds_union(all, one);
         sights = lanes_or(sights, one.high);

@@ -62,7 +62,8 @@ AABB_INLINE aabb_entry_t aabb_empty_entry(void) {
 }
 
 AABB_INLINE void aabb_prefetch_node(const aabb_entry_t *node) {
-    AABB_UNROLL for (int lane = 0; lane < AABB_FANOUT; lane += 2) AABB_PREFETCH(&node[lane]);
+    AABB_UNROLL
+    for (int lane = 0; lane < AABB_FANOUT; lane += 2) AABB_PREFETCH(&node[lane]);
 }
 
 AABB_INLINE float aabb_entry_size(const aabb_entry_t *entry, int axis) {

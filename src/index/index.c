@@ -42,7 +42,8 @@ bool aabb_groups_all_meet(const aabb_group_t *a, const aabb_group_t *b) {
 }
 
 /* An item that sees its own kind joins others that do and that it meets: one tree serves them best.
- * An item that does not joins others that do not and that it cannot meet: their tree needs no join. */
+ * An item that does not joins others that do not and that it cannot meet: their tree needs no join.
+ */
 uint32_t aabb_index_choose_group(const aabb_index_t *index, bool dynamic, uint64_t layers,
                                  uint64_t mask) {
     if (!dynamic) return AABB_STATIC_GROUP;
@@ -64,7 +65,8 @@ uint32_t aabb_index_choose_group(const aabb_index_t *index, bool dynamic, uint64
     return AABB_STATIC_GROUP + 1 + hash % (AABB_MAX_GROUPS - 1);
 }
 
-void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask, bool blinded) {
+void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask,
+                      bool blinded) {
     index->groups[group].layers_missed |= ~layers;
     index->groups[group].masks_missed |= blinded ? UINT64_MAX : ~mask;
     index->groups[group].layers |= layers;
@@ -116,7 +118,8 @@ static void settle(aabb_index_t *index, uint32_t item, const aabb_entry_t *befor
     const uint32_t at = tree->places[item];
     aabb_node_t *leaf = &tree->nodes[at / AABB_FANOUT];
     leaf->travel += distance(&tree->entries[at], before);
-    if (leaf->travel > travel_before_rehoming * aabb_entry_girth(&tree->entries[aabb_above(tree, at)])) {
+    if (leaf->travel >
+        travel_before_rehoming * aabb_entry_girth(&tree->entries[aabb_above(tree, at)])) {
         leaf->travel = 0;
         if (rehome(index, item)) return;
     }
@@ -148,6 +151,7 @@ void aabb_index_move_outward(aabb_index_t *index, uint32_t item, lanes_t low, la
     aabb_entry_set_box(&after, bounds);
     aabb_entry_set_box(&tree->entries[at], bounds);
     if (distance(&after, &before) > reach && rehome(index, item)) return;
-    for (at = aabb_above(tree, tree->places[item]); !aabb_entry_holds(&tree->entries[at], bounds); at = aabb_above(tree, at))
+    for (at = aabb_above(tree, tree->places[item]); !aabb_entry_holds(&tree->entries[at], bounds);
+         at = aabb_above(tree, at))
         aabb_entry_grow(&tree->entries[at], bounds);
 }

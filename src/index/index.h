@@ -1,4 +1,5 @@
-/* The spatial index: a few trees, and the rules for which one an item joins and when each is mended.
+/* The spatial index: a few trees, and the rules for which one an item joins and when each is
+ * mended.
  *
  * Items are grouped so that those which cannot meet share a tree that is never joined with itself,
  * or sit in trees that are never joined with each other. Group 0 holds the static items.
@@ -24,11 +25,11 @@ enum { AABB_LOOKAHEAD = 24 };
 
 typedef struct aabb_group {
     aabb_tree_t tree;
-    uint64_t layers, masks; /* Of all that joined since it was last empty. */
+    uint64_t layers, masks;               /* Of all that joined since it was last empty. */
     uint64_t layers_missed, masks_missed; /* The bits that some of those lack. */
-    uint32_t changes;       /* This round. */
-    uint32_t insertions;    /* This round, since the last pack. */
-    uint32_t count_before;  /* The item count when `insertions` was 0. */
+    uint32_t changes;                     /* This round. */
+    uint32_t insertions;                  /* This round, since the last pack. */
+    uint32_t count_before;                /* The item count when `insertions` was 0. */
     /* What the tree has cost since it was packed, in nodes visited by joins. */
     uint64_t total_work, last_work, rounds;
     float packed_leaf_girth;
@@ -51,8 +52,10 @@ void aabb_index_set_columns(aabb_index_t *index, uint32_t *places, uint8_t *grou
 
 uint32_t aabb_index_choose_group(const aabb_index_t *index, bool dynamic, uint64_t layers,
                                  uint64_t mask);
-/* Notes that a group is to hold items with these layers and mask. A `blinded` one has no mask yet. */
-void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask, bool blinded);
+/* Notes that a group is to hold items with these layers and mask. A `blinded` one has no mask yet.
+ */
+void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask,
+                      bool blinded);
 /* After this, one insertion into the group cannot fail. */
 bool aabb_index_reserve(aabb_index_t *index, uint32_t group);
 void aabb_index_insert(aabb_index_t *index, uint32_t group, const aabb_entry_t *item);
@@ -65,8 +68,8 @@ AABB_INLINE void aabb_index_note_change(aabb_index_t *index, uint32_t item) {
 /* Adds bits to an item's sight. */
 void aabb_index_widen_sight(aabb_index_t *index, uint32_t item, uint32_t sight);
 
-/* Moves an item to the bounds `low` and `high`, and settles it. No move can fail: short of memory, it
- * leaves the tree looser. */
+/* Moves an item to the bounds `low` and `high`, and settles it. No move can fail: short of memory,
+ * it leaves the tree looser. */
 void aabb_index_move(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high);
 
 /* Tightens the tree around an item that moved from `before`, or finds it a better leaf. */

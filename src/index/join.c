@@ -10,7 +10,8 @@ enum {
 };
 
 static uint32_t hints_for(const aabb_join_t *join, aabb_side_t targets) {
-    return (join->all_meet ? AABB_ALL_MEET : 0U) | (join->is_cold && targets.height <= 2 ? AABB_COLD_NODES : 0U);
+    return (join->all_meet ? AABB_ALL_MEET : 0U) |
+           (join->is_cold && targets.height <= 2 ? AABB_COLD_NODES : 0U);
 }
 
 static const aabb_entry_t *entry_of(aabb_side_t side, uint32_t i) {
@@ -59,7 +60,8 @@ static void descend(aabb_join_t *join, const aabb_side_t sides[2], uint32_t coun
     below[opened] = (aabb_side_t){targets.entries, frontier->sides[1], targets.height - 1};
     join->work += count;
     for (uint32_t done = 0; done < count && !join->ended;) {
-        done += join->kernel->open(skip(probes, done), skip(targets, done), count - done, hints_for(join, targets), frontier);
+        done += join->kernel->open(skip(probes, done), skip(targets, done), count - done,
+                                   hints_for(join, targets), frontier);
         descend(join, below, frontier->count, frontier + 1);
     }
 }
@@ -71,7 +73,8 @@ static void join_children(aabb_join_t *join, aabb_side_t nodes, uint32_t count,
                                      {nodes.entries, frontier->sides[1], nodes.height - 1}};
     join->is_cold = nodes.height > CACHED_HEIGHT + 1;
     for (uint32_t done = 0; done < count && !join->ended;) {
-        done += join->kernel->pair_up(skip(nodes, done), count - done, hints_for(join, nodes), frontier);
+        done += join->kernel->pair_up(skip(nodes, done), count - done, hints_for(join, nodes),
+                                      frontier);
         descend(join, children, frontier->count, frontier + 1);
     }
 }
@@ -83,7 +86,9 @@ static bool sees_own_kind(const aabb_entry_t *entry) {
 static void join_branches(aabb_join_t *join, aabb_side_t nodes, uint32_t count,
                           aabb_frontier_t *frontier) {
     /* Few nodes at a time, so that what the lower levels load is still cached for this one. */
-    const uint32_t stride = nodes.height > 3 ? 1 : nodes.height > 2 ? AABB_FANOUT : AABB_BATCH / AABB_FANOUT;
+    const uint32_t stride = nodes.height > 3   ? 1
+                            : nodes.height > 2 ? AABB_FANOUT
+                                               : AABB_BATCH / AABB_FANOUT;
     const aabb_side_t children = {nodes.entries, frontier->sides[0], nodes.height - 1};
     if (!children.height) {
         join_children(join, nodes, count, frontier);

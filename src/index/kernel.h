@@ -43,12 +43,14 @@ typedef struct aabb_kernel {
 
     /* Tests each probe against the entries under its target, and lists the (probe, entry) pairs
      * that overlap and may see each other. Stops at a full batch, and returns how many it took. */
-    uint32_t (*open)(aabb_side_t probes, aabb_side_t targets, uint32_t count, uint32_t hints, aabb_frontier_t *found);
+    uint32_t (*open)(aabb_side_t probes, aabb_side_t targets, uint32_t count, uint32_t hints,
+                     aabb_frontier_t *found);
     /* Likewise lists the pairs among the entries under each target. */
-    uint32_t (*pair_up)(aabb_side_t targets, uint32_t count, uint32_t hints, aabb_frontier_t *found);
+    uint32_t (*pair_up)(aabb_side_t targets, uint32_t count, uint32_t hints,
+                        aabb_frontier_t *found);
 
-    /* aabb_hit_between() for pairs of items, in all three arrays padded to a multiple of 8. Ties and
-     * depths near zero are left open; it returns whether there are any. */
+    /* aabb_hit_between() for pairs of items, in all three arrays padded to a multiple of 8. Ties
+     * and depths near zero are left open; it returns whether there are any. */
     bool (*hits)(const aabb_box_t *boxes, const uint32_t *selves, const uint32_t *others,
                  uint32_t count, aabb_push_t *pushes);
 } aabb_kernel_t;

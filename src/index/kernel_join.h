@@ -19,7 +19,8 @@ LANES_FN void find_nodes(aabb_side_t targets, uint32_t count, bool is_cold, uint
 LANES_FN void test_nodes(aabb_side_t probes, const aabb_entry_t *entries, const uint32_t *firsts,
                          uint32_t count, bool filters, uint32_t *masks) {
     for (size_t i = 0; i < count; i++)
-        masks[i] = node_meets(&entries[firsts[i]], probe_of(&probes.entries[probes.at[i]]), 0, filters);
+        masks[i] =
+            node_meets(&entries[firsts[i]], probe_of(&probes.entries[probes.at[i]]), 0, filters);
 }
 
 static LANES_TARGET uint32_t open_targets(aabb_side_t probes, aabb_side_t targets, uint32_t count,
@@ -40,8 +41,9 @@ static LANES_TARGET uint32_t open_targets(aabb_side_t probes, aabb_side_t target
             test_nodes(probes, targets.entries, firsts, stride, true, masks);
         }
         for (size_t i = 0; i < stride; i++)
-            found_count += append_pairs(found->sides[0] + found_count, found->sides[1] + found_count,
-                                        probes.at[i], firsts[i], masks[i]);
+            found_count +=
+                append_pairs(found->sides[0] + found_count, found->sides[1] + found_count,
+                             probes.at[i], firsts[i], masks[i]);
         probes.at += stride;
         targets.at += stride;
         taken += stride;
@@ -50,7 +52,8 @@ static LANES_TARGET uint32_t open_targets(aabb_side_t probes, aabb_side_t target
     return taken;
 }
 
-LANES_FN uint32_t pair_up_nodes(aabb_side_t targets, uint32_t count, bool filters, aabb_frontier_t *found) {
+LANES_FN uint32_t pair_up_nodes(aabb_side_t targets, uint32_t count, bool filters,
+                                aabb_frontier_t *found) {
     enum { NODES_AHEAD = 8 };
     uint32_t taken = 0;
     size_t found_count = 0;
@@ -58,13 +61,17 @@ LANES_FN uint32_t pair_up_nodes(aabb_side_t targets, uint32_t count, bool filter
         const uint32_t first = aabb_target(&targets.entries[targets.at[taken]]) * AABB_FANOUT;
         const uint32_t ahead = targets.at[AABB_MIN(taken + NODES_AHEAD, count - 1)];
         const aabb_entry_t *node = &targets.entries[first];
-        aabb_prefetch_node(&targets.entries[(size_t)aabb_target(&targets.entries[ahead]) * AABB_FANOUT]);
+        aabb_prefetch_node(
+            &targets.entries[(size_t)aabb_target(&targets.entries[ahead]) * AABB_FANOUT]);
         uint32_t masks[AABB_FANOUT - 1];
-        AABB_UNROLL for (int lane = 0; lane < AABB_FANOUT - 1; lane++)
+        AABB_UNROLL
+        for (int lane = 0; lane < AABB_FANOUT - 1; lane++)
             masks[lane] = node_meets(node, probe_of(&node[lane]), lane + 1, filters);
-        AABB_UNROLL for (uint32_t lane = 0; lane < AABB_FANOUT - 1; lane++)
-            found_count += append_pairs(found->sides[0] + found_count, found->sides[1] + found_count,
-                                        first + lane, first, masks[lane]);
+        AABB_UNROLL
+        for (uint32_t lane = 0; lane < AABB_FANOUT - 1; lane++)
+            found_count +=
+                append_pairs(found->sides[0] + found_count, found->sides[1] + found_count,
+                             first + lane, first, masks[lane]);
     }
     found->count = (uint32_t)found_count;
     return taken;

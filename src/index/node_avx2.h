@@ -13,7 +13,8 @@ LANES_FN probe_t probe_of(const aabb_entry_t *entry) {
     enum { INTEGER_LANES = 0x88, SWAP_LAST_HALVES = _MM_SHUFFLE(2, 3, 1, 0) };
     const lanes_t own = lanes_load(entry);
     const lanes_t turned = lanes_xor(_mm256_permute2f128_ps(own, own, 1), lanes_splat(-0.0f));
-    const lanes_t fixed = _mm256_setr_ps(0, 0, 0, INFINITY, 0, 0, 0, aabb_bits_float(AABB_SIGHT_NONE));
+    const lanes_t fixed =
+        _mm256_setr_ps(0, 0, 0, INFINITY, 0, 0, 0, aabb_bits_float(AABB_SIGHT_NONE));
     const __m256i wanted = _mm256_shufflehi_epi16(_mm256_castps_si256(own), SWAP_LAST_HALVES);
     const __m256i rest = _mm256_setr_epi32(-1, -1, -1, -1, -1, -1, -1, 0);
     return (probe_t){_mm256_blend_ps(turned, fixed, INTEGER_LANES),
@@ -26,11 +27,14 @@ LANES_FN __m256i pack_truths(const __m256i truths[4]) {
                               _mm256_packs_epi32(truths[2], truths[3]));
 }
 
-LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_lane, bool filters) {
+LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_lane,
+                             bool filters) {
     __m256i truths[AABB_FANOUT];
-    AABB_UNROLL for (int lane = 0; lane < AABB_FANOUT; lane++) {
+    AABB_UNROLL
+    for (int lane = 0; lane < AABB_FANOUT; lane++) {
         const lanes_t own = lanes_load(&node[lane]);
-        const lanes_t truth = _mm256_cmp_ps(probe.limits, filters ? lanes_and(own, probe.keep) : own, _CMP_GT_OQ);
+        const lanes_t truth =
+            _mm256_cmp_ps(probe.limits, filters ? lanes_and(own, probe.keep) : own, _CMP_GT_OQ);
         truths[lane] = lane < first_lane ? _mm256_setzero_si256() : _mm256_castps_si256(truth);
     }
     const __m256i first = pack_truths(truths), last = pack_truths(truths + 4);
@@ -40,11 +44,23 @@ LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_
 }
 
 /* For each mask, the numbers of its set bits, a byte each. */
-#define PUSH_LANE(mask, lane, rest) ((uint64_t)(rest) << 8 * ((mask) >> (lane)&1) | ((mask) >> (lane)&1 ? (lane) : 0))
-#define SET_LANES(m) PUSH_LANE(m, 0U, PUSH_LANE(m, 1U, PUSH_LANE(m, 2U, PUSH_LANE(m, 3U, PUSH_LANE(m, 4U, PUSH_LANE(m, 5U, PUSH_LANE(m, 6U, PUSH_LANE(m, 7U, 0))))))))
+#define PUSH_LANE(mask, lane, rest)                                                                \
+    ((uint64_t)(rest) << 8 * ((mask) >> (lane)&1) | ((mask) >> (lane)&1 ? (lane) : 0))
+#define SET_LANES(m)                                                                               \
+    PUSH_LANE(                                                                                     \
+        m, 0U,                                                                                     \
+        PUSH_LANE(                                                                                 \
+            m, 1U,                                                                                 \
+            PUSH_LANE(                                                                             \
+                m, 2U,                                                                             \
+                PUSH_LANE(                                                                         \
+                    m, 3U,                                                                         \
+                    PUSH_LANE(m, 4U, PUSH_LANE(m, 5U, PUSH_LANE(m, 6U, PUSH_LANE(m, 7U, 0))))))))
 #define SET_LANES_4(m) SET_LANES(m), SET_LANES((m) + 1), SET_LANES((m) + 2), SET_LANES((m) + 3)
-#define SET_LANES_16(m) SET_LANES_4(m), SET_LANES_4((m) + 4), SET_LANES_4((m) + 8), SET_LANES_4((m) + 12)
-#define SET_LANES_64(m) SET_LANES_16(m), SET_LANES_16((m) + 16), SET_LANES_16((m) + 32), SET_LANES_16((m) + 48)
+#define SET_LANES_16(m)                                                                            \
+    SET_LANES_4(m), SET_LANES_4((m) + 4), SET_LANES_4((m) + 8), SET_LANES_4((m) + 12)
+#define SET_LANES_64(m)                                                                            \
+    SET_LANES_16(m), SET_LANES_16((m) + 16), SET_LANES_16((m) + 32), SET_LANES_16((m) + 48)
 
 LANES_FN uint32_t append_pairs(uint32_t *probes, uint32_t *entries, uint32_t probe, uint32_t first,
                                uint32_t mask) {
@@ -57,16 +73,20 @@ LANES_FN uint32_t append_pairs(uint32_t *probes, uint32_t *entries, uint32_t pro
 }
 
 LANES_FN void load_columns(const void *const rows[LANE_COUNT], size_t offset, lanes_t columns[4]) {
-    AABB_UNROLL for (int i = 0; i < 4; i++) {
-        const void *low = (const char *)rows[i] + offset, *high = (const char *)rows[i + 4] + offset;
-        columns[i] = _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(low)), _mm_loadu_ps(high), 1);
+    AABB_UNROLL
+    for (int i = 0; i < 4; i++) {
+        const void *low = (const char *)rows[i] + offset,
+                   *high = (const char *)rows[i + 4] + offset;
+        columns[i] =
+            _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(low)), _mm_loadu_ps(high), 1);
     }
     lanes_transpose(columns);
 }
 
 LANES_FN void store_columns(void *rows, lanes_t columns[4]) {
     lanes_transpose(columns);
-    AABB_UNROLL for (size_t i = 0; i < 4; i++) {
+    AABB_UNROLL
+    for (size_t i = 0; i < 4; i++) {
         _mm_storeu_ps((float *)rows + 4 * i, _mm256_castps256_ps128(columns[i]));
         _mm_storeu_ps((float *)rows + 4 * (i + 4), _mm256_extractf128_ps(columns[i], 1));
     }

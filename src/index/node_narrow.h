@@ -21,14 +21,18 @@ LANES_FN probe_t probe_of(const aabb_entry_t *entry) {
 
 /* One bit for each of a node's entries, from `first_lane` on, that meets the probe. Unless it
  * `filters`, any layer or mask bit will do. */
-LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_lane, bool filters) {
+LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_lane,
+                             bool filters) {
     lanes_t truths[AABB_FANOUT];
-    AABB_UNROLL for (int lane = 0; lane < AABB_FANOUT; lane++) {
+    AABB_UNROLL
+    for (int lane = 0; lane < AABB_FANOUT; lane++) {
         const aabb_bounds_t own = aabb_bounds_load(&node[lane]);
-        truths[lane] = lane < first_lane
-                           ? lanes_splat_bits(0)
-                           : lanes_and(lanes_less(own.low, probe.low),
-                                       lanes_less(filters ? lanes_and(own.high, probe.keep) : own.high, probe.high));
+        truths[lane] =
+            lane < first_lane
+                ? lanes_splat_bits(0)
+                : lanes_and(
+                      lanes_less(own.low, probe.low),
+                      lanes_less(filters ? lanes_and(own.high, probe.keep) : own.high, probe.high));
     }
     return (first_lane < 4 ? lanes_all_of_each(truths) : 0) | lanes_all_of_each(truths + 4) << 4;
 }
@@ -52,14 +56,16 @@ LANES_FN uint32_t append_pairs(uint32_t *probes, uint32_t *entries, uint32_t pro
 
 /* Column c gets word c of the four at `offset` in each of LANE_COUNT rows. */
 LANES_FN void load_columns(const void *const rows[LANE_COUNT], size_t offset, lanes_t columns[4]) {
-    AABB_UNROLL for (int i = 0; i < 4; i++) columns[i] = lanes_load((const char *)rows[i] + offset);
+    AABB_UNROLL
+    for (int i = 0; i < 4; i++) columns[i] = lanes_load((const char *)rows[i] + offset);
     lanes_transpose(columns);
 }
 
 /* The reverse, to LANE_COUNT packed rows. */
 LANES_FN void store_columns(void *rows, lanes_t columns[4]) {
     lanes_transpose(columns);
-    AABB_UNROLL for (size_t i = 0; i < 4; i++) lanes_store((char *)rows + 16 * i, columns[i]);
+    AABB_UNROLL
+    for (size_t i = 0; i < 4; i++) lanes_store((char *)rows + 16 * i, columns[i]);
 }
 
 #endif

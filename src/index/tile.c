@@ -121,7 +121,8 @@ static bool make_plan(const aabb_entry_t *entries, run_t *run, plan_t *plan) {
     if (extents[AABB_X] + extents[AABB_Y] + extents[AABB_Z] < 1 / AABB_LIMIT) return false;
     if (run->count >= MIN_SAMPLED_RUN && plan_by_shape(entries, run, extents, plan)) return true;
 
-    for (int axis = 0; axis < AABB_AXES; axis++) weighted[axis] = extents[axis] * run->weights[axis];
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        weighted[axis] = extents[axis] * run->weights[axis];
     int axes[AABB_AXES];
     sort_axes(weighted, axes);
     const int axis = axes[0];

@@ -84,7 +84,8 @@ void aabb_tree_branches(const aabb_tree_t *tree, uint32_t worker_count, aabb_bra
         const uint32_t end = branches->count, width = end - branches->trunk_count;
         if (width >= WANTED_BRANCHES || end + width * AABB_FANOUT > AABB_MAX_BRANCHES) break;
         while (branches->trunk_count < end) {
-            const uint32_t node = aabb_target(&tree->entries[branches->at[branches->trunk_count++]]);
+            const uint32_t node =
+                aabb_target(&tree->entries[branches->at[branches->trunk_count++]]);
             for (uint32_t lanes = tree->nodes[node].used_lanes; lanes; lanes &= lanes - 1)
                 branches->at[branches->count++] = node * AABB_FANOUT + aabb_lowest_bit(lanes);
         }

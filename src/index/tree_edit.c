@@ -29,9 +29,11 @@ static lanes_t misfit(lanes_t faces, lanes_t item_faces) {
 
 static uint32_t best_lane(const aabb_entry_t *entries, aabb_bounds_t item) {
     lanes_t costs[2];
-    AABB_UNROLL for (int half = 0; half < 2; half++) {
+    AABB_UNROLL
+    for (int half = 0; half < 2; half++) {
         lanes_t rows[4];
-        AABB_UNROLL for (int row = 0; row < 4; row++) {
+        AABB_UNROLL
+        for (int row = 0; row < 4; row++) {
             const aabb_bounds_t own = aabb_bounds_load(&entries[4 * half + row]);
             rows[row] = lanes_add(misfit(own.low, item.low), misfit(own.high, item.high));
         }
@@ -41,7 +43,8 @@ static uint32_t best_lane(const aabb_entry_t *entries, aabb_bounds_t item) {
     const lanes_t lesser = lanes_min(costs[0], costs[1]);
     lanes_t spread[4] = {lesser, lesser, lesser, lesser};
     lanes_transpose(spread);
-    const lanes_t least = lanes_min(lanes_min(spread[0], spread[1]), lanes_min(spread[2], spread[3]));
+    const lanes_t least =
+        lanes_min(lanes_min(spread[0], spread[1]), lanes_min(spread[2], spread[3]));
     return aabb_lowest_bit(lanes_mask(lanes_equal(costs[0], least)) |
                            lanes_mask(lanes_equal(costs[1], least)) << 4);
 }
@@ -90,8 +93,10 @@ static uint32_t split(aabb_tree_t *tree, uint32_t node, const aabb_entry_t *extr
     const uint32_t halves[2] = {node, aabb_tree_take_node(tree, tree->nodes[node].height)};
     const uint32_t kept = (SPLIT_COUNT + 1) / 2;
     uint32_t ranks[SPLIT_COUNT] = {0};
-    AABB_UNROLL for (int i = 1; i < SPLIT_COUNT; i++) {
-        AABB_UNROLL for (int j = 0; j < i; j++) {
+    AABB_UNROLL
+    for (int i = 1; i < SPLIT_COUNT; i++) {
+        AABB_UNROLL
+        for (int j = 0; j < i; j++) {
             const uint32_t is_before = middles[i] < middles[j];
             ranks[j] += is_before;
             ranks[i] += 1 - is_before;
@@ -128,7 +133,8 @@ void aabb_tree_tighten(aabb_tree_t *tree, uint32_t at) {
         const aabb_bounds_t tight = aabb_bounds_of_node(aabb_node_entries(tree, node), node);
         at = tree->parents[node];
         const aabb_bounds_t old = aabb_bounds_load(&tree->entries[at]);
-        const lanes_t same = lanes_and(lanes_equal(tight.low, old.low), lanes_equal(tight.high, old.high));
+        const lanes_t same =
+            lanes_and(lanes_equal(tight.low, old.low), lanes_equal(tight.high, old.high));
         if (lanes_mask(same) == (1U << LANE_COUNT) - 1) return;
         aabb_bounds_store(&tree->entries[at], tight);
     }

@@ -48,7 +48,8 @@ void aabb_tree_gather(const aabb_tree_t *tree, aabb_entry_t *items) {
     for (uint32_t node = 1; node < tree->node_count; node++) {
         const aabb_node_t info = tree->nodes[node];
         if (info.height != 1) continue;
-        AABB_UNROLL for (uint32_t lane = 0; lane < AABB_FANOUT; lane++) {
+        AABB_UNROLL
+        for (uint32_t lane = 0; lane < AABB_FANOUT; lane++) {
             *items = aabb_node_entries(tree, node)[lane];
             items += (uint32_t)info.used_lanes >> lane & 1;
         }

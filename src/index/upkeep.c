@@ -57,7 +57,8 @@ bool aabb_index_reserve(aabb_index_t *index, uint32_t group) {
     const uint32_t packed_height = (aabb_bit_width(own->tree.item_count + 1) + 2) / 3;
     const bool is_due = own->insertions > own->count_before + MIN_INSERTIONS_PER_PACK ||
                         own->tree.height > packed_height + SPARE_HEIGHT;
-    return (!is_due || repack(index, own, &alone)) && aabb_tree_reserve(&own->tree, index->allocator);
+    return (!is_due || repack(index, own, &alone)) &&
+           aabb_tree_reserve(&own->tree, index->allocator);
 }
 
 bool aabb_group_is_busy(const aabb_group_t *group) {

@@ -42,8 +42,8 @@ AABB_INLINE float aabb_next_up(float value) {
 
 AABB_INLINE float aabb_next_down(float value) { return 0.0f - aabb_next_up(0.0f - value); }
 
-/* The hit that pushes `self` out of `other`. Of two boxes, the one that `leads` is aabb_penetration's
- * `a`, and the other gets the negation. */
+/* The hit that pushes `self` out of `other`. Of two boxes, the one that `leads` is
+ * aabb_penetration's `a`, and the other gets the negation. */
 aabb_vec_t aabb_hit_between(const aabb_box_t *self, const aabb_box_t *other, bool leads);
 
 /* The square of the distance from a point to a box. */

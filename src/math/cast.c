@@ -9,8 +9,8 @@
 typedef struct passage {
     double enters[AABB_AXES], exits[AABB_AXES];
     double enter, exit;
-    int axis;           /* The last to enter; of equals the highest. */
-    int grazing_axes;   /* With no motion, and only touching. */
+    int axis;         /* The last to enter; of equals the highest. */
+    int grazing_axes; /* With no motion, and only touching. */
     int axis_count;
 } passage_t;
 
@@ -22,7 +22,8 @@ static bool find_passage(const aabb_box_t *moving, aabb_vec_t delta, const aabb_
     for (int axis = 0; axis < passage->axis_count; axis++) {
         const double speed = aabb_on(&delta, axis);
         const double low = (double)aabb_on(&other->min, axis) - (double)aabb_on(&moving->max, axis);
-        const double high = (double)aabb_on(&other->max, axis) - (double)aabb_on(&moving->min, axis);
+        const double high =
+            (double)aabb_on(&other->max, axis) - (double)aabb_on(&moving->min, axis);
         double enter = -HUGE_VAL, exit = HUGE_VAL;
         if (speed == 0) {
             if (!(low <= 0 && high >= 0)) return false;
@@ -46,7 +47,8 @@ static bool find_passage(const aabb_box_t *moving, aabb_vec_t delta, const aabb_
 static aabb_feature_t feature_met(const passage_t *passage) {
     int boundaries = passage->grazing_axes;
     for (int axis = 0; axis < passage->axis_count; axis++)
-        boundaries += passage->enters[axis] == passage->enter || passage->exits[axis] == passage->enter;
+        boundaries +=
+            passage->enters[axis] == passage->enter || passage->exits[axis] == passage->enter;
     return (aabb_feature_t)boundaries;
 }
 

@@ -27,7 +27,8 @@ AABB_INLINE bool read_box(const collide_world_t *world, const aabb_box_t *box, c
 }
 
 /* One bit for each axis on which the box is the slot's. */
-AABB_INLINE uint32_t unchanged_axes(const collide_world_t *world, uint32_t slot, corners_t corners) {
+AABB_INLINE uint32_t unchanged_axes(const collide_world_t *world, uint32_t slot,
+                                    corners_t corners) {
     const aabb_box_t *old = &world->boxes[slot];
     return AABB_XYZ & lanes_mask(lanes_and(lanes_equal(lanes_load(&old->min), corners.min),
                                            lanes_equal(lanes_load(&old->max), corners.max)));
@@ -38,14 +39,16 @@ AABB_INLINE void write_box(aabb_box_t *box, corners_t corners) {
     lanes_store3(&box->max, corners.max);
 }
 
-static AABB_NOINLINE void store_any_box(collide_world_t *world, uint32_t slot, lanes_t min, lanes_t max) {
+static AABB_NOINLINE void store_any_box(collide_world_t *world, uint32_t slot, lanes_t min,
+                                        lanes_t max) {
     const corners_t corners = {min, max};
     const uint32_t kept_axes = unchanged_axes(world, slot, corners);
     write_box(&world->boxes[slot], corners);
     if (world->marks[slot] & AABB_REMEMBERS_SIZE) {
         const aabb_vec_t size = aabb_size(world->boxes[slot]);
         for (int axis = 0; axis < AABB_AXES; axis++)
-            if (!(kept_axes >> axis & 1)) *aabb_at(&world->sizes[slot], axis) = aabb_on(&size, axis);
+            if (!(kept_axes >> axis & 1))
+                *aabb_at(&world->sizes[slot], axis) = aabb_on(&size, axis);
     }
     if (!aabb_is_indexed(world, slot)) {
         aabb_restate(world, slot);
@@ -59,7 +62,8 @@ static AABB_NOINLINE void store_any_box(collide_world_t *world, uint32_t slot, l
 AABB_INLINE void set_box(collide_world_t *world, uint32_t slot, corners_t corners) {
     if (AABB_UNLIKELY(unchanged_axes(world, slot, corners) == AABB_XYZ)) return;
     const uint32_t group = world->group_of[slot];
-    if (AABB_UNLIKELY(world->marks[slot] & AABB_REMEMBERS_SIZE || group == AABB_NO_GROUP || !aabb_bits_add(world->changed, slot))) {
+    if (AABB_UNLIKELY(world->marks[slot] & AABB_REMEMBERS_SIZE || group == AABB_NO_GROUP ||
+                      !aabb_bits_add(world->changed, slot))) {
         store_any_box(world, slot, corners.min, corners.max);
         return;
     }

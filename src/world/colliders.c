@@ -29,7 +29,8 @@ static void enter_group(collide_world_t *world, uint32_t slot, uint32_t group) {
     aabb_restate(world, slot);
     if (group == AABB_NO_GROUP) return;
     const aabb_entry_t entry = aabb_entry_of_slot(world, slot);
-    aabb_index_admit(&world->index, group, world->layers[slot], world->masks[slot], world->flags[slot] & COLLIDE_SKIP_FIRST_STEP);
+    aabb_index_admit(&world->index, group, world->layers[slot], world->masks[slot],
+                     world->flags[slot] & COLLIDE_SKIP_FIRST_STEP);
     aabb_index_insert(&world->index, group, &entry);
 }
 
@@ -39,7 +40,8 @@ static collide_status_t check_collider(const collide_world_t *world, const char 
     const uint32_t unknown_flags = collider->flags & ~(uint32_t)AABB_KNOWN_FLAGS;
     if (unknown_flags)
         return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function,
-                         "collider->flags has the unknown bits 0x%lx", (unsigned long)unknown_flags);
+                         "collider->flags has the unknown bits 0x%lx",
+                         (unsigned long)unknown_flags);
     if (collider->reserved[0] | collider->reserved[1] | collider->reserved[2])
         return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function,
                          "collider->reserved is not zero; initialise the struct with {0}");
@@ -117,7 +119,8 @@ static collide_status_t regroup(collide_world_t *world, const char *function, ui
     if (flags == world->flags[slot] && layers == world->layers[slot] && mask == world->masks[slot])
         return COLLIDE_OK;
     uint32_t group;
-    if (!reserve_group(world, flags, layers, mask, &group)) return aabb_fail_memory(world, function);
+    if (!reserve_group(world, flags, layers, mask, &group))
+        return aabb_fail_memory(world, function);
     world->flags[slot] = flags;
     world->layers[slot] = layers;
     world->masks[slot] = mask;

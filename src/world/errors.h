@@ -1,4 +1,5 @@
-/* Checking input, and saying what is wrong with it. `function` is the public one that was called. */
+/* Checking input, and saying what is wrong with it. `function` is the public one that was called.
+ */
 #ifndef AABB_WORLD_ERRORS_H
 #define AABB_WORLD_ERRORS_H
 
@@ -12,7 +13,8 @@ AABB_COLD AABB_PRINTF(4) void aabb_report(const aabb_host_t *host, collide_statu
 #define AABB_FAIL(world, status, function, ...)                                                    \
     (aabb_report(&(world)->host, status, function, __VA_ARGS__), status)
 
-AABB_COLD void aabb_report_null(const collide_world_t *world, const char *function, const char *name);
+AABB_COLD void aabb_report_null(const collide_world_t *world, const char *function,
+                                const char *name);
 AABB_COLD void aabb_report_id(const collide_world_t *world, const char *function, const char *name,
                               collide_id_t id);
 

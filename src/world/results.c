@@ -1,4 +1,5 @@
-/* Reading what the last step found. Nothing here looks at the present, so edits change none of it. */
+/* Reading what the last step found. Nothing here looks at the present, so edits change none of it.
+ */
 #include "world/errors.h"
 
 uint32_t collide_id_index(collide_id_t id) { return aabb_slot_of(id); }
@@ -14,7 +15,8 @@ bool aabb_was_listed(const collide_world_t *world, uint32_t slot, uint32_t other
     collide_contacts_t rest = list_of(world, slot);
     while (rest.count > 1) {
         const size_t half = rest.count / 2;
-        rest.items += aabb_past_rank(world, aabb_slot_of(rest.items[half].other)) <= rank ? half : 0;
+        rest.items +=
+            aabb_past_rank(world, aabb_slot_of(rest.items[half].other)) <= rank ? half : 0;
         rest.count -= half;
     }
     return rest.count && aabb_slot_of(rest.items->other) == other;
@@ -22,7 +24,8 @@ bool aabb_was_listed(const collide_world_t *world, uint32_t slot, uint32_t other
 
 collide_contacts_t collide_world_contacts(const collide_world_t *world, collide_id_t id) {
     const uint32_t slot = aabb_slot_of(id);
-    if (!aabb_check_world(world, __func__) || slot >= world->slot_count || world->list_ids[slot] != id)
+    if (!aabb_check_world(world, __func__) || slot >= world->slot_count ||
+        world->list_ids[slot] != id)
         return (collide_contacts_t){NULL, 0};
     return list_of(world, slot);
 }
@@ -41,7 +44,8 @@ size_t collide_world_pairs(const collide_world_t *world, collide_pair_t *pairs, 
         return 0;
     }
     size_t count = 0;
-    aabb_bit_cursor_t cursor = aabb_bits_cursor(world->listing, 0, aabb_page_count(world->slot_count));
+    aabb_bit_cursor_t cursor =
+        aabb_bits_cursor(world->listing, 0, aabb_page_count(world->slot_count));
     for (uint32_t slot; (total || count < capacity) && aabb_bits_next(&cursor, &slot);) {
         const collide_contacts_t list = list_of(world, slot);
         for (size_t i = 0; i < list.count; i++) {

@@ -14,7 +14,8 @@ static bool extend(aabb_allocator_t *allocator, aabb_buffer_t *buffer, uint64_t 
 static bool extend_private_columns(collide_world_t *world, uint32_t capacity) {
     bool extended = true;
 #define EXTEND(type, name)                                                                         \
-    extended = extended && extend(world->index.allocator, &world->storage.name, rows * sizeof(type)); \
+    extended =                                                                                     \
+        extended && extend(world->index.allocator, &world->storage.name, rows * sizeof(type));     \
     world->name = world->storage.name.data;
     /* Spare rows, for looking ahead and for loading a whole vector from the last. */
     uint64_t rows = (uint64_t)capacity + AABB_LOOKAHEAD;
@@ -44,7 +45,8 @@ static bool move_viewed_columns(collide_world_t *world, uint32_t capacity) {
     if (!aabb_buffer_resize(world->index.allocator, &block, size)) return false;
     char *cursor = block.data;
 #define COPY(type, name)                                                                           \
-    world->name = copy_column(&cursor, world->name, world->slot_count * sizeof(type), capacity * sizeof(type));
+    world->name = copy_column(&cursor, world->name, world->slot_count * sizeof(type),              \
+                              capacity * sizeof(type));
     AABB_VIEWED_COLUMNS(COPY)
 #undef COPY
     aabb_buffer_free(world->index.allocator, &world->storage.viewed);

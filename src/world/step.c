@@ -30,7 +30,8 @@ static collide_status_t mend_index(collide_world_t *world) {
     aabb_bit_cursor_t changed = aabb_changed_slots(world);
     for (uint32_t slot; quiet_groups && aabb_bits_next(&changed, &slot);) {
         if (!(quiet_groups >> world->group_of[slot] & 1)) continue;
-        const aabb_box_t *before = world->marks[slot] & AABB_RESTATED ? world->boxes : world->past_boxes;
+        const aabb_box_t *before =
+            world->marks[slot] & AABB_RESTATED ? world->boxes : world->past_boxes;
         aabb_index_settle(index, slot, &before[slot]);
     }
     return COLLIDE_OK;
@@ -39,7 +40,8 @@ static collide_status_t mend_index(collide_world_t *world) {
 static void choose_lists(aabb_step_t *step) {
     collide_world_t *world = step->world;
     step->touches_all = (uint64_t)step->change_count * CONTACTS_PER_CHANGE + world->event_count +
-                            step->fresh_count >= world->contact_count;
+                            step->fresh_count >=
+                        world->contact_count;
     if (step->touches_all) return;
 
     aabb_bit_cursor_t changed = aabb_changed_slots(world);
@@ -80,7 +82,9 @@ static collide_status_t stage(aabb_step_t *step) {
 collide_status_t collide_world_step(collide_world_t *world) {
     if (!aabb_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
     check_float_mode(world);
-    aabb_step_t step = {.world = world, .part_count = aabb_page_count(world->slot_count), .change_count = aabb_change_count(world)};
+    aabb_step_t step = {.world = world,
+                        .part_count = aabb_page_count(world->slot_count),
+                        .change_count = aabb_change_count(world)};
     if (!step.change_count && !world->event_count) return COLLIDE_OK;
 
     collide_status_t status = mend_index(world);

@@ -9,7 +9,8 @@ static bool replaces_all(const aabb_step_t *step) {
 bool aabb_staged_lists_fit(const aabb_step_t *step) {
     const collide_world_t *world = step->world;
     const uint64_t end = (uint64_t)world->contacts_end + step->resized_count;
-    return replaces_all(step) || (end <= INT32_MAX && end * sizeof(collide_contact_t) <= world->contacts.size);
+    return replaces_all(step) ||
+           (end <= INT32_MAX && end * sizeof(collide_contact_t) <= world->contacts.size);
 }
 
 /* ---- Events ---- */
@@ -27,7 +28,8 @@ bool aabb_reserve_events(aabb_step_t *step) {
     const uint64_t size = (uint64_t)step->event_count * sizeof(collide_event_t);
     if (size <= world->events.size) return true;
     /* A first step begins every contact, which is far more than a steady scene will need. */
-    const uint64_t headroom = world->contact_count ? 2 * aabb_headroom(size) : AABB_MIN(size, 16384);
+    const uint64_t headroom =
+        world->contact_count ? 2 * aabb_headroom(size) : AABB_MIN(size, 16384);
     return aabb_buffer_resize(&world->host.allocator, &step->events, size + headroom);
 }
 
@@ -56,8 +58,8 @@ static collide_event_t event_of(const event_source_t *source, uint32_t i) {
                              .kind = source->kind};
 }
 
-/* Lists put statics first and events do not. So where a collider's dynamics start, at `middle`, with
- * a lower index than its last static, the two runs are merged. Returns where they end. */
+/* Lists put statics first and events do not. So where a collider's dynamics start, at `middle`,
+ * with a lower index than its last static, the two runs are merged. Returns where they end. */
 static uint32_t interleave(const event_source_t *source, uint32_t middle, uint32_t count,
                            collide_event_t *events) {
     const uint32_t self = aabb_edge_self(source->edges[middle]);
@@ -148,7 +150,8 @@ static void copy_from_staged(collide_world_t *world, uint32_t number) {
             aabb_bit_page_t *listing = &world->listing[number];
             const uint32_t word = slot / 64 % 64;
             const uint64_t bit = (uint64_t)1 << slot % 64;
-            aabb_bits_set_word(listing, word, count ? listing->words[word] | bit : listing->words[word] & ~bit);
+            aabb_bits_set_word(listing, word,
+                               count ? listing->words[word] | bit : listing->words[word] & ~bit);
             give_range(world, world->lists[slot]);
             world->lists[slot] = take_range(world, count);
         }
@@ -165,7 +168,8 @@ static bool remember_restated(const collide_world_t *world, uint32_t slot) {
     world->list_ids[slot] = takes_part ? world->ids[slot] : COLLIDE_NONE;
     world->past_layers[slot] = world->layers[slot];
     world->past_users[slot] = world->users[slot];
-    world->marks[slot] = (uint8_t)((world->marks[slot] & AABB_REMEMBERS_SIZE) | (is_dynamic ? AABB_WAS_DYNAMIC : 0));
+    world->marks[slot] =
+        (uint8_t)((world->marks[slot] & AABB_REMEMBERS_SIZE) | (is_dynamic ? AABB_WAS_DYNAMIC : 0));
     return !(world->flags[slot] & COLLIDE_SKIP_FIRST_STEP);
 }
 
@@ -236,7 +240,8 @@ void aabb_commit(aabb_step_t *step) {
         world->contacts_end = step->staged_end;
         memset(world->free_ranges, 0, sizeof world->free_ranges);
     } else {
-        for (uint32_t number = 0; number < step->part_count; number++) copy_from_staged(world, number);
+        for (uint32_t number = 0; number < step->part_count; number++)
+            copy_from_staged(world, number);
     }
     world->contact_count += step->staged_count - step->old_count;
     aabb_index_end_round(&world->index);

@@ -37,8 +37,9 @@ AABB_INLINE uint32_t find_unknown_pairs(const collide_world_t *world, const aabb
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t a = firsts[i], b = seconds[i];
-        const lanes_t overlapped = lanes_and(lanes_less(lanes_load(&past[a].min), lanes_load(&past[b].max)),
-                                             lanes_less(lanes_load(&past[b].min), lanes_load(&past[a].max)));
+        const lanes_t overlapped =
+            lanes_and(lanes_less(lanes_load(&past[a].min), lanes_load(&past[b].max)),
+                      lanes_less(lanes_load(&past[b].min), lanes_load(&past[a].max)));
         const uint32_t restated = any_restated ? (marks[a] | marks[b]) & AABB_RESTATED : 0;
         unknown[kept] = aabb_edge(a, b);
         kept += ((~lanes_mask(overlapped) & AABB_XYZ) | restated) != 0;
@@ -49,7 +50,8 @@ AABB_INLINE uint32_t find_unknown_pairs(const collide_world_t *world, const aabb
 /* False once there are too many. */
 static bool add_edges(search_t *search, const uint64_t *edges, uint32_t count) {
     const collide_world_t *world = search->world;
-    const uint64_t first = atomic_fetch_add_explicit(&search->edge_count, count, memory_order_relaxed);
+    const uint64_t first =
+        atomic_fetch_add_explicit(&search->edge_count, count, memory_order_relaxed);
     if (first + count <= world->staged.size / sizeof *edges)
         memcpy((uint64_t *)world->staged.data + first, edges, count * sizeof *edges);
     return first + count <= world->host.max_contacts;
@@ -59,7 +61,9 @@ static bool keep_fresh_edges(void *context, aabb_frontier_t *pairs) {
     search_t *search = context;
     const collide_world_t *world = search->world;
     uint64_t unknown[AABB_BATCH + AABB_BATCH_SLACK], edges[2 * (AABB_BATCH + AABB_BATCH_SLACK)];
-    const uint32_t pair_count = world->restated_count ? find_unknown_pairs(world, pairs, true, unknown) : find_unknown_pairs(world, pairs, false, unknown);
+    const uint32_t pair_count = world->restated_count
+                                    ? find_unknown_pairs(world, pairs, true, unknown)
+                                    : find_unknown_pairs(world, pairs, false, unknown);
     uint32_t count = 0;
     for (uint32_t i = 0; i < pair_count; i++) {
         const uint32_t a = aabb_edge_self(unknown[i]), b = (uint32_t)unknown[i];
@@ -89,12 +93,12 @@ static bool keep_probed_edges(void *context, aabb_frontier_t *pairs) {
 static aabb_join_t begin_join(search_t *search, uint32_t worker, aabb_found_fn *found) {
     const collide_world_t *world = search->world;
     aabb_frontier_t *frontiers = world->frontiers.data;
-    return (aabb_join_t){
-        .kernel = world->host.kernel,
-        .frontiers = frontiers + (size_t)worker * search->frontiers_each,
-        .found = found,
-        .context = search,
-        .ended = atomic_load_explicit(&search->edge_count, memory_order_relaxed) > world->host.max_contacts};
+    return (aabb_join_t){.kernel = world->host.kernel,
+                         .frontiers = frontiers + (size_t)worker * search->frontiers_each,
+                         .found = found,
+                         .context = search,
+                         .ended = atomic_load_explicit(&search->edge_count, memory_order_relaxed) >
+                                  world->host.max_contacts};
 }
 
 /* ---- Busy groups ---- */
@@ -128,7 +132,8 @@ static void join_groups(search_t *search, aabb_group_t *a, aabb_group_t *b) {
 /* ---- Quiet groups ---- */
 
 /* Makes the slot's probe against a group, if it needs one. */
-typedef bool make_probe_fn(const search_t *search, uint32_t slot, uint32_t group, aabb_entry_t *probe);
+typedef bool make_probe_fn(const search_t *search, uint32_t slot, uint32_t group,
+                           aabb_entry_t *probe);
 
 AABB_INLINE void probe_group(const search_t *search, aabb_join_t *join, aabb_bit_cursor_t slots,
                              uint32_t group, make_probe_fn *make_probe) {
@@ -146,7 +151,8 @@ static bool make_present_probe(const search_t *search, uint32_t slot, uint32_t g
                                aabb_entry_t *probe) {
     const collide_world_t *world = search->world;
     const uint32_t own = world->group_of[slot];
-    if (!(search->quiet_groups >> own & 1) || !aabb_groups_meet(&world->index, own, group)) return false;
+    if (!(search->quiet_groups >> own & 1) || !aabb_groups_meet(&world->index, own, group))
+        return false;
     *probe = aabb_entry_of_slot(world, slot);
     return true;
 }
@@ -187,7 +193,8 @@ static void search_index(search_t *search, uint32_t part_count) {
         }
     }
     if (quiet_changes)
-        aabb_workers_run(&world->host.workers, quiet_changes * AABB_BUSY_RATIO, probe_part, search, part_count);
+        aabb_workers_run(&world->host.workers, quiet_changes * AABB_BUSY_RATIO, probe_part, search,
+                         part_count);
 }
 
 static void deal_to_parts(const aabb_step_t *step) {
@@ -196,7 +203,8 @@ static void deal_to_parts(const aabb_step_t *step) {
     uint64_t *edges = world->edges.data;
     aabb_part_t *parts = world->parts;
     const uint32_t count = step->fresh_count;
-    for (uint32_t i = 0; i < count; i++) parts[aabb_edge_self(found[i]) / AABB_PAGE_SIZE].fresh_count++;
+    for (uint32_t i = 0; i < count; i++)
+        parts[aabb_edge_self(found[i]) / AABB_PAGE_SIZE].fresh_count++;
     for (uint32_t part = 0, end = 0; part < step->part_count; part++)
         parts[part].fresh_first = end += parts[part].fresh_count;
     for (uint32_t i = 0; i < count; i++)
@@ -216,7 +224,8 @@ collide_status_t aabb_find_fresh_edges(aabb_step_t *step) {
         return COLLIDE_ERROR_MEMORY;
 
     /* The edges are gathered where the lists will be staged, which is larger and idle. */
-    uint64_t room = AABB_MAX(world->contact_count, step->change_count / 16) * (uint64_t)sizeof(collide_contact_t);
+    uint64_t room = AABB_MAX(world->contact_count, step->change_count / 16) *
+                    (uint64_t)sizeof(collide_contact_t);
     uint64_t size;
     do {
         if (!aabb_buffer_reserve(allocator, &world->staged, room, aabb_headroom(room)))
@@ -241,7 +250,8 @@ collide_status_t aabb_find_fresh_edges(aabb_step_t *step) {
 static bool make_past_probe(const search_t *search, uint32_t slot, uint32_t group,
                             aabb_entry_t *probe) {
     const collide_world_t *world = search->world;
-    if (world->list_ids[slot] == COLLIDE_NONE || !(world->index.groups[group].masks & world->past_layers[slot]) ||
+    if (world->list_ids[slot] == COLLIDE_NONE ||
+        !(world->index.groups[group].masks & world->past_layers[slot]) ||
         (group == AABB_STATIC_GROUP && !(world->marks[slot] & AABB_WAS_DYNAMIC)))
         return false;
     *probe = aabb_entry(&world->past_boxes[slot], slot, aabb_sight(world->past_layers[slot], 0));

@@ -11,7 +11,7 @@ enum {
     LIST_STRIDE = 16, /* An old list is queued this many contacts at a time, however short it is. */
     FRESH_BATCH = 64,
     KERNEL_PADDING = 8,
-    STREAM_AHEAD = 8192, /* Bytes, so that the next batch loads while this one is written. */
+    STREAM_AHEAD = 8192,      /* Bytes, so that the next batch loads while this one is written. */
     REPLACED = AABB_PUSH_OPEN /* As the state of an old contact's push. */
 };
 
@@ -20,7 +20,8 @@ typedef struct old_stream {
     uint32_t self;
     collide_range_t rest; /* Of a long list. */
     uint32_t count;
-    uint32_t selves[BATCH + LIST_STRIDE + KERNEL_PADDING], others[BATCH + LIST_STRIDE + KERNEL_PADDING];
+    uint32_t selves[BATCH + LIST_STRIDE + KERNEL_PADDING],
+        others[BATCH + LIST_STRIDE + KERNEL_PADDING];
     uint32_t sources[BATCH + LIST_STRIDE];
     aabb_push_t pushes[BATCH + LIST_STRIDE + KERNEL_PADDING];
 } old_stream_t;
@@ -52,7 +53,8 @@ static void find_hits(const collide_world_t *world, uint32_t *selves, uint32_t *
     for (uint32_t i = 0; i < count; i++) {
         if (pushes[i].state != AABB_PUSH_OPEN) continue;
         const aabb_box_t *self = &world->boxes[selves[i]], *other = &world->boxes[others[i]];
-        pushes[i].hit = aabb_hit_between(self, other, aabb_rank(world, selves[i]) > aabb_rank(world, others[i]));
+        pushes[i].hit = aabb_hit_between(self, other,
+                                         aabb_rank(world, selves[i]) > aabb_rank(world, others[i]));
         pushes[i].state = aabb_boxes_overlap(self, other) ? AABB_PUSH_FOUND : AABB_PUSH_APART;
     }
 }
@@ -63,7 +65,8 @@ static bool still_holds(const collide_world_t *world, uint32_t self, collide_id_
     const uint32_t other = aabb_slot_of(other_id);
     return world->ids[self] == world->list_ids[self] && world->ids[other] == other_id &&
            aabb_takes_part(world, self) && aabb_takes_part(world, other) &&
-           (world->flags[self] | world->flags[other]) & COLLIDE_DYNAMIC && aabb_sees(world, self, other) &&
+           (world->flags[self] | world->flags[other]) & COLLIDE_DYNAMIC &&
+           aabb_sees(world, self, other) &&
            aabb_boxes_overlap(&world->boxes[self], &world->boxes[other]);
 }
 
@@ -74,12 +77,14 @@ static void drop_restated(const collide_world_t *world, old_stream_t *old) {
     uint32_t restated[BATCH + LIST_STRIDE], restated_count = 0;
     for (uint32_t i = 0; i < old->count; i++) {
         restated[restated_count] = i;
-        restated_count += (world->marks[old->selves[i]] | world->marks[old->others[i]]) & AABB_RESTATED;
+        restated_count +=
+            (world->marks[old->selves[i]] | world->marks[old->others[i]]) & AABB_RESTATED;
     }
     bool any_replaced = false;
     for (uint32_t k = 0; k < restated_count; k++) {
         const uint32_t i = restated[k];
-        const bool is_replaced = still_holds(world, old->selves[i], contacts[old->sources[i]].other);
+        const bool is_replaced =
+            still_holds(world, old->selves[i], contacts[old->sources[i]].other);
         old->pushes[i].state = is_replaced ? REPLACED : AABB_PUSH_APART;
         any_replaced |= is_replaced;
     }
@@ -96,7 +101,8 @@ static void drop_restated(const collide_world_t *world, old_stream_t *old) {
 }
 
 AABB_INLINE void queue_stride(old_stream_t *old, size_t at, uint32_t self, uint32_t source) {
-    AABB_UNROLL for (uint32_t i = 0; i < LIST_STRIDE; i += LANE_COUNT) {
+    AABB_UNROLL
+    for (uint32_t i = 0; i < LIST_STRIDE; i += LANE_COUNT) {
         const lanes_t offsets = lanes_set_bits(i, i + 1, i + 2, i + 3);
         lanes_store(&old->selves[at + i], lanes_splat_bits(self));
         lanes_store(&old->sources[at + i], lanes_add_bits(lanes_splat_bits(source), offsets));
@@ -207,7 +213,8 @@ static AABB_NOINLINE void merge(const collide_world_t *world, const old_stream_t
     size_t at = output->at;
     for (size_t i = 0, count = old->count; i < count;) {
         const uint32_t first_self = old->selves[i];
-        at = write_fresh(world, fresh, aabb_edge(first_self, aabb_past_rank(world, old->others[i])), output, at);
+        at = write_fresh(world, fresh, aabb_edge(first_self, aabb_past_rank(world, old->others[i])),
+                         output, at);
         const uint32_t fresh_self = aabb_edge_self(fresh->edges[fresh->next]);
         /* Each is written both as kept and as ended, and then only one of the two advances. A found
          * push is also a hit that did not begin. */
@@ -217,7 +224,8 @@ static AABB_NOINLINE void merge(const collide_world_t *world, const old_stream_t
             AABB_PREFETCH_PAST(source, STREAM_AHEAD);
             AABB_PREFETCH_PAST(&staged[at], STREAM_AHEAD);
             memcpy(&staged[at], source, offsetof(collide_contact_t, hit));
-            memcpy((char *)&staged[at] + offsetof(collide_contact_t, hit), &old->pushes[i], sizeof(aabb_push_t));
+            memcpy((char *)&staged[at] + offsetof(collide_contact_t, hit), &old->pushes[i],
+                   sizeof(aabb_push_t));
             *next_ended = (uint32_t)i;
             next_ended += is_apart;
             at += 1 - is_apart;
@@ -263,7 +271,8 @@ static void stage_part(void *data, uint32_t number, uint32_t worker) {
     old_stream_t old;
     old.slots = aabb_bits_cursor(world->touched, number, number + 1);
     old.rest.count = 0;
-    for (uint32_t i = 0; i < part->fresh_count; i++) aabb_bits_add(world->touched, aabb_edge_self(edges[i]));
+    for (uint32_t i = 0; i < part->fresh_count; i++)
+        aabb_bits_add(world->touched, aabb_edge_self(edges[i]));
     fresh_stream_t fresh;
     fresh.unread = edges;
     fresh.end = edges + part->fresh_count;
@@ -295,7 +304,8 @@ bool aabb_stage_lists(aabb_step_t *step) {
         step->old_count += part->old_count;
     }
     /* If the last try did not fit, leave room for a few more like it. */
-    const uint64_t size = (step->staged_end + 2 * (uint64_t)step->resized_count) * sizeof(collide_contact_t);
+    const uint64_t size =
+        (step->staged_end + 2 * (uint64_t)step->resized_count) * sizeof(collide_contact_t);
     if (!aabb_buffer_reserve(&world->host.allocator, &world->staged, size, aabb_headroom(size)))
         return false;
 

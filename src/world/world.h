@@ -35,15 +35,16 @@ enum {
 /* A step's figures for one page of slots. Pages are its tasks, whatever the number of threads, so
  * even the layout of its output does not depend on that. */
 typedef struct aabb_part {
-    uint32_t held; /* Contacts in its lists. The only field that outlives a step. */
-    uint32_t old_count;                  /* Contacts in the lists that are to be rewritten. */
+    uint32_t held;      /* Contacts in its lists. The only field that outlives a step. */
+    uint32_t old_count; /* Contacts in the lists that are to be rewritten. */
     uint32_t fresh_first, fresh_count;   /* Its stretch of the new edges. */
     uint32_t staged_first, staged_count; /* Its stretch of the staged contacts. */
     uint32_t began_first, began_count, ended_first, ended_count; /* Its stretches of the events. */
     uint32_t resized_count; /* Contacts in the staged lists whose length changed. */
 } aabb_part_t;
 
-/* X(type, name) for the columns that a view shows, for the rest, and for those with a row a page. */
+/* X(type, name) for the columns that a view shows, for the rest, and for those with a row a page.
+ */
 #define AABB_VIEWED_COLUMNS(X)                                                                     \
     X(collide_id_t, ids)                                                                           \
     X(aabb_box_t, boxes)                                                                           \
@@ -86,7 +87,8 @@ typedef struct aabb_host {
     aabb_buffer_t self;
 } aabb_host_t;
 
-/* A corner passed in is masked and then added to, which turns -0 into 0 and gives a 2D box its z. */
+/* A corner passed in is masked and then added to, which turns -0 into 0 and gives a 2D box its z.
+ */
 typedef struct aabb_box_form {
     uint32_t kept_bits[4];
     float min_added[4], max_added[4];
@@ -165,7 +167,8 @@ AABB_INLINE aabb_bit_cursor_t aabb_changed_slots(const collide_world_t *world) {
 AABB_INLINE uint32_t aabb_change_count(const collide_world_t *world) {
     uint32_t count = world->restated_count;
     for (uint32_t group = 0; group < world->index.group_count; group++)
-        count += AABB_MIN(world->index.groups[group].changes, world->index.groups[group].tree.item_count);
+        count += AABB_MIN(world->index.groups[group].changes,
+                          world->index.groups[group].tree.item_count);
     return count;
 }
 

@@ -26,8 +26,9 @@ static float roll_number(dice_t *dice, terrain_t terrain, float reach) {
     if (terrain == TERRAIN_GRID) return (float)(int32_t)(2 * value) / 2;
     if (terrain != TERRAIN_WILD) return value;
 
-    static const float odd[] = {0.0f, -0.0f, 1e-45f, -1e-45f, 3e-39f, -3e-39f, 2e-38f, 1e-20f, -1e-20f,
-                                1,    -1,    1e15f,  -1e15f,  AABB_LIMIT, -AABB_LIMIT};
+    static const float odd[] = {0.0f,    -0.0f,  1e-45f, -1e-45f,    3e-39f,
+                                -3e-39f, 2e-38f, 1e-20f, -1e-20f,    1,
+                                -1,      1e15f,  -1e15f, AABB_LIMIT, -AABB_LIMIT};
     const uint32_t odd_count = sizeof odd / sizeof *odd, which = roll_below(dice, 3 * odd_count);
     return which < odd_count ? odd[which] : value;
 }
@@ -47,8 +48,10 @@ aabb_vec_t roll_point(dice_t *dice, terrain_t terrain, float reach) {
 aabb_box_t roll_box(dice_t *dice, terrain_t terrain, float reach) {
     const aabb_vec_t a = roll_point(dice, terrain, reach);
     const aabb_vec_t size = roll_delta(dice, terrain, roll_one_in(dice, 50) ? reach : 2.5f);
-    const aabb_box_t everything = {{-AABB_LIMIT, -AABB_LIMIT, -AABB_LIMIT}, {AABB_LIMIT, AABB_LIMIT, AABB_LIMIT}};
-    const aabb_vec_t b = aabb_closest_point(everything, (aabb_vec_t){a.x + size.x, a.y + size.y, a.z + size.z});
+    const aabb_box_t everything = {{-AABB_LIMIT, -AABB_LIMIT, -AABB_LIMIT},
+                                   {AABB_LIMIT, AABB_LIMIT, AABB_LIMIT}};
+    const aabb_vec_t b =
+        aabb_closest_point(everything, (aabb_vec_t){a.x + size.x, a.y + size.y, a.z + size.z});
     aabb_box_t box = aabb_union((aabb_box_t){a, a}, (aabb_box_t){b, b});
     if (terrain == TERRAIN_WILD && roll_one_in(dice, 10)) {
         box.min.z = -AABB_LIMIT;

@@ -6,7 +6,8 @@
 
 #include "require.h"
 
-/* Holds the block's size. Its own size varies, so that blocks get every alignment malloc may give. */
+/* Holds the block's size. Its own size varies, so that blocks get every alignment malloc may give.
+ */
 static size_t header_size(size_t size) { return 16 * (1 + size / 8 % 4); }
 
 /* Every block moves and starts as garbage, so nothing can rely on realloc's luck. */
@@ -16,7 +17,8 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
     REQUIRE(old ? memcmp(old, &old_size, sizeof old_size) == 0 : old_size == 0 && new_size != 0);
     if (new_size) {
         const size_t number = ++host->allocations, refused = host->refused_allocation;
-        if (refused && (number == refused || (host->keeps_refusing && number > refused))) return NULL;
+        if (refused && (number == refused || (host->keeps_refusing && number > refused)))
+            return NULL;
         result = malloc(header_size(new_size) + new_size);
         REQUIRE(result);
         memcpy(result, &new_size, sizeof new_size);
@@ -38,5 +40,6 @@ static void on_error(void *context, collide_status_t status, const char *message
 }
 
 collide_options_t host_options(host_t *host, uint32_t dimensions) {
-    return (collide_options_t){.dimensions = dimensions, .context = host, .allocate = allocate, .on_error = on_error};
+    return (collide_options_t){
+        .dimensions = dimensions, .context = host, .allocate = allocate, .on_error = on_error};
 }

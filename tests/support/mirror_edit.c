@@ -9,7 +9,9 @@ bool same_vec(aabb_vec_t a, aabb_vec_t b) {
     return same_float(a.x, b.x) && same_float(a.y, b.y) && same_float(a.z, b.z);
 }
 
-bool same_box(aabb_box_t a, aabb_box_t b) { return same_vec(a.min, b.min) && same_vec(a.max, b.max); }
+bool same_box(aabb_box_t a, aabb_box_t b) {
+    return same_vec(a.min, b.min) && same_vec(a.max, b.max);
+}
 
 void mirror_open(mirror_t *mirror, uint32_t capacity) {
     mirror->world = collide_world_create(&mirror->options);
@@ -34,12 +36,20 @@ aabb_box_t mirror_form(const mirror_t *mirror, aabb_box_t box) {
 
 static void roll_filter(mirror_t *mirror, collide_collider_t *collider) {
     /* Mutual, one-way, blind and unseen; then bits that the index folds together. */
-    static const uint64_t kinds[][2] = {
-        {1, 1}, {1, 3}, {2, 0}, {4, 1}, {0, COLLIDE_ALL}, {0, 0}, {1 << 13, 1 << 26}, {1 << 26, 1}, {1ULL << 63, 1ULL << 63}};
+    static const uint64_t kinds[][2] = {{1, 1},
+                                        {1, 3},
+                                        {2, 0},
+                                        {4, 1},
+                                        {0, COLLIDE_ALL},
+                                        {0, 0},
+                                        {1 << 13, 1 << 26},
+                                        {1 << 26, 1},
+                                        {1ULL << 63, 1ULL << 63}};
     const uint32_t kind = roll_below(&mirror->dice, mirror->filter_kinds);
     const bool is_listed = kind < sizeof kinds / sizeof *kinds;
     collider->layers = is_listed ? kinds[kind][0] : 1ULL << kind % 64;
-    collider->mask = is_listed ? kinds[kind][1] : collider->layers | (kind % 3 ? 0 : 1ULL << kind * 7 % 64);
+    collider->mask =
+        is_listed ? kinds[kind][1] : collider->layers | (kind % 3 ? 0 : 1ULL << kind * 7 % 64);
 }
 
 void mirror_add(mirror_t *mirror) {
@@ -64,8 +74,9 @@ void mirror_add(mirror_t *mirror) {
 
 static void set_box(mirror_t *mirror, model_slot_t *slot, aabb_box_t box) {
     if (slot->id == COLLIDE_NONE || !aabb_is_valid(box)) return;
-    REQUIRE((roll_one_in(&mirror->dice, 8) ? collide_world_set_boxes(mirror->world, &slot->id, &box, 1)
-                                           : collide_world_set_box(mirror->world, slot->id, box)) == COLLIDE_OK);
+    REQUIRE((roll_one_in(&mirror->dice, 8)
+                 ? collide_world_set_boxes(mirror->world, &slot->id, &box, 1)
+                 : collide_world_set_box(mirror->world, slot->id, box)) == COLLIDE_OK);
     slot->collider.box = mirror_form(mirror, box);
 }
 
@@ -80,7 +91,8 @@ static void restate(mirror_t *mirror, model_slot_t *slot) {
     switch (roll_below(&mirror->dice, 4)) {
     case 0:
         roll_filter(mirror, collider);
-        status = collide_world_set_filter(mirror->world, slot->id, collider->layers, collider->mask);
+        status =
+            collide_world_set_filter(mirror->world, slot->id, collider->layers, collider->mask);
         break;
     case 1:
         collider->user = roll_bits(&mirror->dice);
@@ -88,12 +100,14 @@ static void restate(mirror_t *mirror, model_slot_t *slot) {
         break;
     case 2:
         collider->flags ^= COLLIDE_DYNAMIC;
-        status = collide_world_set_dynamic(mirror->world, slot->id, collider->flags & COLLIDE_DYNAMIC);
+        status =
+            collide_world_set_dynamic(mirror->world, slot->id, collider->flags & COLLIDE_DYNAMIC);
         break;
     default:
         collider->flags &= ~(uint32_t)COLLIDE_DISABLED;
         collider->flags |= roll_one_in(&mirror->dice, 3) ? COLLIDE_DISABLED : 0;
-        status = collide_world_set_enabled(mirror->world, slot->id, !(collider->flags & COLLIDE_DISABLED));
+        status = collide_world_set_enabled(mirror->world, slot->id,
+                                           !(collider->flags & COLLIDE_DISABLED));
     }
     REQUIRE(status == COLLIDE_OK);
 }

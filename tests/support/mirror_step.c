@@ -3,16 +3,18 @@
 #include "mirror.h"
 
 static bool takes_part(const model_slot_t *slot) {
-    return slot->id != COLLIDE_NONE && !(slot->collider.flags & (COLLIDE_DISABLED | COLLIDE_SKIP_FIRST_STEP));
+    return slot->id != COLLIDE_NONE &&
+           !(slot->collider.flags & (COLLIDE_DISABLED | COLLIDE_SKIP_FIRST_STEP));
 }
 
 static bool is_dynamic(const model_slot_t *slot) { return slot->collider.flags & COLLIDE_DYNAMIC; }
 
 static bool lists(const model_slot_t *self, const model_slot_t *other) {
     const aabb_box_t *a = &self->collider.box, *b = &other->collider.box;
-    return (a->min.x < b->max.x) & (b->min.x < a->max.x) && a->min.y < b->max.y && b->min.y < a->max.y &&
-           a->min.z < b->max.z && b->min.z < a->max.z && self != other && takes_part(self) && takes_part(other) &&
-           (is_dynamic(self) || is_dynamic(other)) && self->collider.mask & other->collider.layers;
+    return (a->min.x < b->max.x) & (b->min.x < a->max.x) && a->min.y < b->max.y &&
+           b->min.y < a->max.y && a->min.z < b->max.z && b->min.z < a->max.z && self != other &&
+           takes_part(self) && takes_part(other) && (is_dynamic(self) || is_dynamic(other)) &&
+           self->collider.mask & other->collider.layers;
 }
 
 static aabb_vec_t hit_of(const model_slot_t *self, const model_slot_t *other) {
@@ -22,14 +24,18 @@ static aabb_vec_t hit_of(const model_slot_t *self, const model_slot_t *other) {
     return (aabb_vec_t){0 - hit.x, 0 - hit.y, 0 - hit.z};
 }
 
-static void append(model_contacts_t *contacts, const model_slot_t *self, const model_slot_t *other) {
+static void append(model_contacts_t *contacts, const model_slot_t *self,
+                   const model_slot_t *other) {
     if (!(contacts->count & (contacts->count + 1))) {
-        model_contact_t *items = realloc(contacts->items, 2 * (contacts->count + 1) * sizeof *items);
+        model_contact_t *items =
+            realloc(contacts->items, 2 * (contacts->count + 1) * sizeof *items);
         REQUIRE(items);
         contacts->items = items;
     }
     contacts->items[contacts->count++] = (model_contact_t){
-        self->id, self->collider.user, (other->collider.mask & self->collider.layers) != 0,
+        self->id,
+        self->collider.user,
+        (other->collider.mask & self->collider.layers) != 0,
         {other->id, other->collider.user, other->collider.layers, hit_of(self, other), 0}};
 }
 
@@ -39,7 +45,8 @@ static model_contacts_t nested_loop(const mirror_t *mirror) {
     for (const model_slot_t *self = mirror->slots; self < end; self++)
         for (int dynamic = 0; dynamic < 2; dynamic++)
             for (const model_slot_t *other = mirror->slots; other < end; other++)
-                if (lists(self, other) && is_dynamic(other) == dynamic) append(&contacts, self, other);
+                if (lists(self, other) && is_dynamic(other) == dynamic)
+                    append(&contacts, self, other);
     return contacts;
 }
 
@@ -59,8 +66,8 @@ static bool holds(model_contacts_t contacts, const model_contact_t *wanted) {
 }
 
 static uint64_t event_order(const collide_event_t *event) {
-    return (uint64_t)(event->kind == COLLIDE_BEGAN) << 62 | (uint64_t)collide_id_index(event->self) << 31 |
-           collide_id_index(event->other);
+    return (uint64_t)(event->kind == COLLIDE_BEGAN) << 62 |
+           (uint64_t)collide_id_index(event->self) << 31 | collide_id_index(event->other);
 }
 
 static int compare_events(const void *a, const void *b) {
@@ -68,8 +75,13 @@ static int compare_events(const void *a, const void *b) {
 }
 
 static collide_event_t event_of(const model_contact_t *item, uint32_t kind) {
-    return (collide_event_t){item->self, item->contact.other, item->self_user, item->contact.other_user,
-                             item->contact.other_layers, kind, 0};
+    return (collide_event_t){item->self,
+                             item->contact.other,
+                             item->self_user,
+                             item->contact.other_user,
+                             item->contact.other_layers,
+                             kind,
+                             0};
 }
 
 /* Also sets `began` in the new contacts. */
@@ -104,7 +116,8 @@ static void check_colliders(const mirror_t *mirror, const collide_view_t *view) 
         REQUIRE(view->ids[i] == mirror->slots[i].id);
         if (view->ids[i] == COLLIDE_NONE) continue;
         REQUIRE(same_box(view->boxes[i], want->box) && view->flags[i] == want->flags);
-        REQUIRE(view->layers[i] == want->layers && view->masks[i] == want->mask && view->users[i] == want->user);
+        REQUIRE(view->layers[i] == want->layers && view->masks[i] == want->mask &&
+                view->users[i] == want->user);
         count++;
     }
     REQUIRE(collide_world_count(mirror->world) == count);
@@ -114,10 +127,12 @@ static void check_lists(const mirror_t *mirror, const collide_view_t *view) {
     size_t next = 0;
     for (uint32_t slot = 0; slot < mirror->slot_count; slot++) {
         const collide_contacts_t list = collide_world_contacts(mirror->world, view->list_ids[slot]);
-        REQUIRE(list.count == view->lists[slot].count && next + list.count <= mirror->contacts.count);
+        REQUIRE(list.count == view->lists[slot].count &&
+                next + list.count <= mirror->contacts.count);
         REQUIRE(!list.count || list.items == view->contacts + view->lists[slot].first);
         for (size_t i = 0; i < list.count; i++, next++) {
-            const collide_contact_t *got = &list.items[i], *want = &mirror->contacts.items[next].contact;
+            const collide_contact_t *got = &list.items[i],
+                                    *want = &mirror->contacts.items[next].contact;
             REQUIRE(mirror->contacts.items[next].self == view->list_ids[slot]);
             REQUIRE(got->other == want->other && got->began == want->began);
             REQUIRE(got->other_user == want->other_user && got->other_layers == want->other_layers);
@@ -134,10 +149,12 @@ static void check_pairs(const mirror_t *mirror) {
     const size_t count = collide_world_pairs(mirror->world, pairs, mirror->contacts.count, &total);
     for (size_t i = 0; i < mirror->contacts.count; i++) {
         const model_contact_t *want = &mirror->contacts.items[i];
-        if (want->is_mutual && collide_id_index(want->contact.other) < collide_id_index(want->self)) continue;
+        if (want->is_mutual && collide_id_index(want->contact.other) < collide_id_index(want->self))
+            continue;
         REQUIRE(next < count);
         const collide_pair_t *got = &pairs[next++];
-        REQUIRE(got->a == want->self && got->b == want->contact.other && same_vec(got->hit, want->contact.hit));
+        REQUIRE(got->a == want->self && got->b == want->contact.other &&
+                same_vec(got->hit, want->contact.hit));
         REQUIRE(got->a_user == want->self_user && got->b_user == want->contact.other_user);
     }
     REQUIRE(next == count && total == count);

@@ -10,7 +10,8 @@ void requirement_failed(const char *condition, const char *file, int line) {
 
 void check_vec(aabb_vec_t got, aabb_vec_t want, const char *file, int line) {
     if (same_vec(got, want)) return;
-    print_error("(%.9g, %.9g, %.9g) is not (%.9g, %.9g, %.9g)\n", got.x, got.y, got.z, want.x, want.y, want.z);
+    print_error("(%.9g, %.9g, %.9g) is not (%.9g, %.9g, %.9g)\n", got.x, got.y, got.z, want.x,
+                want.y, want.z);
     _fail(file, line);
 }
 
@@ -23,7 +24,8 @@ void check_reported(collide_status_t status, const char *words, const char *file
     const size_t count = host.error_count;
     host.error_count = 0;
     if (count == 1 && host.status == status && strstr(host.message, words)) return;
-    print_error("%zu errors, the last %d \"%s\"; wanted %d \"%s\"\n", count, host.status, host.message, status, words);
+    print_error("%zu errors, the last %d \"%s\"; wanted %d \"%s\"\n", count, host.status,
+                host.message, status, words);
     _fail(file, line);
 }
 
@@ -45,7 +47,8 @@ int close_world(void **state) {
     const host_t last = host;
     host = (host_t){0};
     if (!last.bytes && !last.error_count) return 0;
-    print_error("%zu bytes leaked; %zu errors unchecked: %s\n", last.bytes, last.error_count, last.message);
+    print_error("%zu bytes leaked; %zu errors unchecked: %s\n", last.bytes, last.error_count,
+                last.message);
     return -1;
 }
 
@@ -60,7 +63,8 @@ collide_id_t add_static(aabb_box_t box, uint64_t layers) {
 }
 
 collide_id_t add_dynamic(aabb_box_t box, uint64_t layers, uint64_t mask) {
-    return add((collide_collider_t){.box = box, .layers = layers, .mask = mask, .flags = COLLIDE_DYNAMIC});
+    return add(
+        (collide_collider_t){.box = box, .layers = layers, .mask = mask, .flags = COLLIDE_DYNAMIC});
 }
 
 aabb_box_t box_of(collide_id_t id) {

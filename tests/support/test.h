@@ -29,7 +29,8 @@
 #define assert_box(got, want) check_box(got, want, __FILE__, __LINE__)
 /* That there has been exactly one error since the last check, whose message has these words. */
 #define assert_reported(status, words) check_reported(status, words, __FILE__, __LINE__)
-#define assert_refused(call, status, words) (assert_int_equal(call, status), assert_reported(status, words))
+#define assert_refused(call, status, words)                                                        \
+    (assert_int_equal(call, status), assert_reported(status, words))
 
 void check_vec(aabb_vec_t got, aabb_vec_t want, const char *file, int line);
 void check_box(aabb_box_t got, aabb_box_t want, const char *file, int line);

@@ -1,0 +1,32 @@
+# An example checks its own outcome, so running it is its test.
+function(aabb_example name)
+  add_executable(aabb_${name} ${ARGN})
+  target_link_libraries(aabb_${name} PRIVATE aabb::aabb)
+  aabb_warnings(aabb_${name})
+  add_test(NAME example_${name} COMMAND aabb_${name})
+endfunction()
+
+aabb_example(demo demo/demo.c demo/box_file.c)
+
+# Each C block in the README and the manual is a whole program, and is built and run.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+list(FILTER pages EXCLUDE REGEX "/api[.]md$")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM stem)
+  file(READ ${page} text)
+  set(number 0)
+  while(text MATCHES "\n```c\n([^`]*)```(.*)")
+    set(code "${CMAKE_MATCH_1}")
+    set(text "${CMAKE_MATCH_2}")
+    math(EXPR number "${number} + 1")
+    string(TOLOWER snippet_${stem}_${number} name)
+    file(CONFIGURE OUTPUT ${name}.c CONTENT "@code@" @ONLY)
+    aabb_example(${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
+    # A text block right after it is what it must print.
+    if(text MATCHES "^\n\n```text\n([^`]*)```")
+      string(REGEX REPLACE "([][().*+?^$|])" "\\\\\\1" expected "${CMAKE_MATCH_1}")
+      set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${expected}$")
+    endif()
+  endwhile()
+endforeach()

@@ -1,0 +1,3 @@
+int count_faults(void);
+
+int main(void) { return count_faults(); }
