@@ -22,6 +22,7 @@ add_library(aabb
   index/tree_edit.c
   index/tree_pack.c
   index/upkeep.c
+  index/walk.c
   world/boxes.c
   world/colliders.c
   world/errors.c
@@ -32,6 +33,20 @@ add_library(aabb
   world/step_edges.c
   world/step_lists.c
   world/world.c
+  query/casts.c
+  query/nearest.c
+  query/region.c
+  query/search.c
+  move/body.c
+  move/convoy.c
+  move/hits.c
+  move/move.c
+  move/platform.c
+  move/push_out.c
+  move/scenery.c
+  move/settle.c
+  move/travel.c
+  move/trip.c
 )
 add_library(aabb::aabb ALIAS aabb)
 

@@ -14,8 +14,7 @@ TEST(files_are_read_as_people_save_them) {
         "0 1 2 3 4 5.5\n-1 -1 -1 0 0 1e3\n",
         "0,1,2,3,4,5.5\r\n-1,-1,-1,0,0,1e3",
         "0\t1\t2\t3\t4\t5.5\r-1\t-1\t-1\t0\t0\t1E+03\r",
-        "\xEF\xBB\xBF"
-        "0, 1, 2, 3, 4, 5.5,\n\n  \n,,,,,\n  -1 , -1 , -1 , 0 , 0 , +1000\n\n",
+        "\357\273\2770, 1, 2, 3, 4, 5.5,\n\n  \n,,,,,\n  -1 , -1 , -1 , 0 , 0 , +1000\n\n",
         "\xEF\xBB\xBFmin_x,min_y,min_z,max_x,max_y,max_z\r\n0,1,2,3,4,5.5\r\n-1,-1,-1,0,0,1e3\r\n",
         "Level 1 boxes\n\nmin x;min y;min z;max x;max y;max z\n0;1;2;3;4;5.5\n-1;-1;-1;0;0;1e3\n",
         "x1 y1 z1 x2 y2 z2\n# the floor\n0 1 2, 3 4 5.5 # and a note\n-1 -1 -1, 0 0 1e3\n",
@@ -48,6 +47,7 @@ TEST(a_bad_file_is_refused_with_its_line_and_cause) {
         {"1,5 2,5 3,5\n", "line 1: \"1,5\" is not a number; write decimals with a point"},
         {"1,5;2,5;3,5;4,5\n", "line 1: \"1,5\" is not a number"},
         {"\"1,5\",\"2,5\",\"3,5\"\n", "line 1: \"1,5\" is not a number"},
+        {"0 0 1 1\n#N/A,0,1,1\n", "line 2: \"#N/A\" is not a number"},
         {"0,0,,1,,1\n", "line 1: a field is empty"},
         {"nan 0 1 1\n", "line 1: nan is not a number between"},
         {"0 0 1e30 1\n", "line 1: 1e30 is not a number between"},

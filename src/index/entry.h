@@ -53,6 +53,12 @@ AABB_INLINE aabb_entry_t aabb_entry(const aabb_box_t *box, uint32_t target, uint
                           sight};
 }
 
+AABB_INLINE aabb_box_t aabb_entry_box(const aabb_entry_t *entry) {
+    return (aabb_box_t){
+        {entry->min[AABB_X], entry->min[AABB_Y], entry->min[AABB_Z]},
+        {-entry->negated_max[AABB_X], -entry->negated_max[AABB_Y], -entry->negated_max[AABB_Z]}};
+}
+
 /* Fills an unused lane. It meets nothing, and adds nothing to a union. */
 AABB_INLINE aabb_entry_t aabb_empty_entry(void) {
     return (aabb_entry_t){{INFINITY, INFINITY, INFINITY},

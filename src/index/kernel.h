@@ -38,6 +38,30 @@ typedef struct aabb_push {
     uint32_t state;
 } aabb_push_t;
 
+/* Gets an item. Returns false to end the walk. */
+typedef bool aabb_visit_fn(void *context, const aabb_entry_t *item);
+
+typedef struct aabb_region {
+    aabb_entry_t entry;
+    aabb_visit_fn *visit;
+    void *context;
+} aabb_region_t;
+
+/* Gets an item whose key may be within the limit. Returns the limit, which it may lower. */
+typedef float aabb_meet_fn(void *context, const aabb_entry_t *item, float limit);
+
+/* A box that moves, and then an entry's key is the time at which they touch. Or one that does not,
+ * and then it is the square of their distance. */
+typedef struct aabb_path {
+    float min[AABB_AXES], max[AABB_AXES];
+    float slowness[AABB_AXES];     /* 1 / |delta| */
+    uint32_t goes_back[AABB_AXES]; /* All bits, or none. */
+    uint32_t wanted_sight;
+    bool is_cast;
+    aabb_meet_fn *meet;
+    void *context;
+} aabb_path_t;
+
 typedef struct aabb_kernel {
     const char *name;
 
@@ -53,6 +77,11 @@ typedef struct aabb_kernel {
      * and depths near zero are left open; it returns whether there are any. */
     bool (*hits)(const aabb_box_t *boxes, const uint32_t *selves, const uint32_t *others,
                  uint32_t count, aabb_push_t *pushes);
+
+    /* Returns false if a visit did. */
+    bool (*walk_region)(const aabb_tree_t *tree, const aabb_region_t *region);
+    /* Low keys tend to come first. Returns the last limit. */
+    float (*walk_path)(const aabb_tree_t *tree, const aabb_path_t *path, float limit);
 } aabb_kernel_t;
 
 /* Those that this machine can run, fastest first, and then NULL. */

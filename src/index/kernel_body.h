@@ -4,8 +4,9 @@
 
 #include "index/kernel_hits.h"
 #include "index/kernel_join.h"
+#include "index/kernel_walk.h"
 
 #define KERNEL(name)                                                                               \
-    { name, open_targets, pair_up, find_hits }
+    { name, open_targets, pair_up, find_hits, walk_region, walk_path }
 
 #endif

@@ -42,6 +42,12 @@ AABB_INLINE float aabb_next_up(float value) {
 
 AABB_INLINE float aabb_next_down(float value) { return 0.0f - aabb_next_up(0.0f - value); }
 
+/* Grows a box by a rounding or two, so that it overlaps all that it touched. */
+aabb_box_t aabb_widen(aabb_box_t box);
+
+/* high - low, which is positive, rounded up. */
+float aabb_depth(float high, float low);
+
 /* The hit that pushes `self` out of `other`. Of two boxes, the one that `leads` is
  * aabb_penetration's `a`, and the other gets the negation. */
 aabb_vec_t aabb_hit_between(const aabb_box_t *self, const aabb_box_t *other, bool leads);

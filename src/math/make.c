@@ -104,3 +104,10 @@ aabb_box_t aabb_union(aabb_box_t a, aabb_box_t b) {
         {lower(a.min.x, b.min.x), lower(a.min.y, b.min.y), lower(a.min.z, b.min.z)},
         {higher(a.max.x, b.max.x), higher(a.max.y, b.max.y), higher(a.max.z, b.max.z)}};
 }
+
+static float above(float value) { return value + (fabsf(value) * 0x1p-22f + FLT_MIN); }
+
+aabb_box_t aabb_widen(aabb_box_t box) {
+    return (aabb_box_t){{-above(-box.min.x), -above(-box.min.y), -above(-box.min.z)},
+                        {above(box.max.x), above(box.max.y), above(box.max.z)}};
+}

@@ -24,6 +24,8 @@ static float round_up(depth_t depth) {
     return depth.error > 0 ? aabb_next_up(depth.rounded) : depth.rounded;
 }
 
+float aabb_depth(float high, float low) { return round_up(difference(high, low)); }
+
 aabb_vec_t aabb_hit_between(const aabb_box_t *self, const aabb_box_t *other, bool leads) {
     aabb_vec_t hit = {0, 0, 0};
     if (!aabb_boxes_overlap(self, other)) return hit;

@@ -4,46 +4,19 @@
 
 #include "world/errors.h"
 
-typedef struct corners {
-    lanes_t min, max; /* The fourth lanes are infinite, as aabb_bounds_t wants them. */
-} corners_t;
-
-AABB_INLINE aabb_bounds_t bounds_of(corners_t corners) {
-    return (aabb_bounds_t){corners.min, lanes_xor(corners.max, lanes_splat_bits(0x80000000U))};
-}
-
-/* As aabb_accept_box(), but silent. It reads a float at a time: a wider load from a box that the
- * caller has just stored would wait for all earlier stores to drain. */
-AABB_INLINE bool read_box(const collide_world_t *world, const aabb_box_t *box, corners_t *corners) {
-    const lanes_t min = lanes_set(box->min.x, box->min.y, box->min.z, 0);
-    const lanes_t max = lanes_set(box->max.x, box->max.y, box->max.z, 0);
-    const lanes_t kept = lanes_load(world->form.kept_bits);
-    corners->min = lanes_add(lanes_and(min, kept), lanes_load(world->form.min_added));
-    corners->max = lanes_add(lanes_and(max, kept), lanes_load(world->form.max_added));
-    const aabb_bounds_t bounds = bounds_of(*corners);
-    const lanes_t in_range = lanes_at_most(lanes_set(-AABB_LIMIT, -AABB_LIMIT, -AABB_LIMIT, 0),
-                                           lanes_min(bounds.low, bounds.high));
-    return lanes_mask(lanes_and(in_range, lanes_at_most(corners->min, corners->max))) == AABB_XYZ;
-}
-
 /* One bit for each axis on which the box is the slot's. */
 AABB_INLINE uint32_t unchanged_axes(const collide_world_t *world, uint32_t slot,
-                                    corners_t corners) {
+                                    aabb_corners_t corners) {
     const aabb_box_t *old = &world->boxes[slot];
     return AABB_XYZ & lanes_mask(lanes_and(lanes_equal(lanes_load(&old->min), corners.min),
                                            lanes_equal(lanes_load(&old->max), corners.max)));
 }
 
-AABB_INLINE void write_box(aabb_box_t *box, corners_t corners) {
-    lanes_store(&box->min, corners.min);
-    lanes_store3(&box->max, corners.max);
-}
-
 static AABB_NOINLINE void store_any_box(collide_world_t *world, uint32_t slot, lanes_t min,
                                         lanes_t max) {
-    const corners_t corners = {min, max};
+    const aabb_corners_t corners = {min, max};
     const uint32_t kept_axes = unchanged_axes(world, slot, corners);
-    write_box(&world->boxes[slot], corners);
+    aabb_write_box(&world->boxes[slot], corners);
     if (world->marks[slot] & AABB_REMEMBERS_SIZE) {
         const aabb_vec_t size = aabb_size(world->boxes[slot]);
         for (int axis = 0; axis < AABB_AXES; axis++)
@@ -53,13 +26,14 @@ static AABB_NOINLINE void store_any_box(collide_world_t *world, uint32_t slot, l
     if (!aabb_is_indexed(world, slot)) {
         aabb_restate(world, slot);
     } else if (aabb_bits_add(world->changed, slot)) {
-        aabb_index_move_first(&world->index, world->group_of[slot], slot, bounds_of(corners));
+        aabb_index_move_first(&world->index, world->group_of[slot], slot,
+                              aabb_bounds_of_corners(corners));
     } else {
-        aabb_index_move(&world->index, slot, min, bounds_of(corners).high);
+        aabb_index_move(&world->index, slot, min, aabb_bounds_of_corners(corners).high);
     }
 }
 
-AABB_INLINE void set_box(collide_world_t *world, uint32_t slot, corners_t corners) {
+AABB_INLINE void set_box(collide_world_t *world, uint32_t slot, aabb_corners_t corners) {
     if (AABB_UNLIKELY(unchanged_axes(world, slot, corners) == AABB_XYZ)) return;
     const uint32_t group = world->group_of[slot];
     if (AABB_UNLIKELY(world->marks[slot] & AABB_REMEMBERS_SIZE || group == AABB_NO_GROUP ||
@@ -67,8 +41,8 @@ AABB_INLINE void set_box(collide_world_t *world, uint32_t slot, corners_t corner
         store_any_box(world, slot, corners.min, corners.max);
         return;
     }
-    write_box(&world->boxes[slot], corners);
-    aabb_index_move_first(&world->index, group, slot, bounds_of(corners));
+    aabb_write_box(&world->boxes[slot], corners);
+    aabb_index_move_first(&world->index, group, slot, aabb_bounds_of_corners(corners));
 }
 
 static AABB_COLD collide_status_t refuse_box(const collide_world_t *world, const char *function,
@@ -84,8 +58,9 @@ static AABB_COLD collide_status_t refuse(const collide_world_t *world, const cha
 }
 
 collide_status_t collide_world_set_box(collide_world_t *world, collide_id_t id, aabb_box_t box) {
-    corners_t corners;
-    if (AABB_UNLIKELY(!world || !aabb_world_has(world, id) || !read_box(world, &box, &corners)))
+    aabb_corners_t corners;
+    if (AABB_UNLIKELY(!world || !aabb_world_has(world, id) ||
+                      !aabb_read_box(&world->form, &box, &corners)))
         return refuse(world, __func__, id, &box);
     set_box(world, aabb_slot_of(id), corners);
     return COLLIDE_OK;
@@ -105,15 +80,15 @@ collide_status_t collide_world_set_boxes(collide_world_t *world, const collide_i
                                          const aabb_box_t *boxes, size_t count) {
     if (!aabb_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
     if (count && (!ids || !boxes)) return aabb_fail_null(world, __func__, ids ? "boxes" : "ids");
-    corners_t corners;
+    aabb_corners_t corners;
     for (size_t row = 0; row < count; row++) {
         if (ids[row] == COLLIDE_NONE) continue;
-        if (!aabb_world_has(world, ids[row]) || !read_box(world, &boxes[row], &corners))
+        if (!aabb_world_has(world, ids[row]) || !aabb_read_box(&world->form, &boxes[row], &corners))
             return refuse_row(world, __func__, ids[row], &boxes[row], row);
     }
     for (size_t row = 0; row < count; row++) {
         if (ids[row] == COLLIDE_NONE) continue;
-        (void)read_box(world, &boxes[row], &corners);
+        (void)aabb_read_box(&world->form, &boxes[row], &corners);
         set_box(world, aabb_slot_of(ids[row]), corners);
     }
     return COLLIDE_OK;
@@ -126,17 +101,14 @@ aabb_vec_t aabb_true_size(const collide_world_t *world, uint32_t slot) {
 
 void aabb_carry_to(collide_world_t *world, uint32_t slot, const aabb_box_t *box) {
     const aabb_vec_t size = aabb_true_size(world, slot);
-    corners_t corners;
-    (void)read_box(world, box, &corners);
+    aabb_corners_t corners;
+    (void)aabb_read_box(&world->form, box, &corners);
     set_box(world, slot, corners);
     world->sizes[slot] = size;
     world->marks[slot] |= AABB_REMEMBERS_SIZE;
 }
 
 void aabb_set_dimensions(collide_world_t *world, uint32_t dimensions) {
-    const float z = dimensions == 2 ? AABB_LIMIT : 0;
     world->is_2d = dimensions == 2;
-    world->form = (aabb_box_form_t){{UINT32_MAX, UINT32_MAX, world->is_2d ? 0 : UINT32_MAX, 0},
-                                    {0, 0, 0 - z, INFINITY},
-                                    {0, 0, z, -INFINITY}};
+    world->form = aabb_box_form(world->is_2d);
 }

@@ -43,8 +43,7 @@ static collide_status_t check_collider(const collide_world_t *world, const char 
                          "collider->flags has the unknown bits 0x%lx",
                          (unsigned long)unknown_flags);
     if (collider->reserved[0] | collider->reserved[1] | collider->reserved[2])
-        return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function,
-                         "collider->reserved is not zero; initialise the struct with {0}");
+        return aabb_fail_reserved(world, function, "collider");
     if (!world->free_count && world->slot_count == AABB_MAX_SLOTS)
         return AABB_FAIL(world, COLLIDE_ERROR_LIMIT, function, "all %lu slots are in use",
                          (unsigned long)AABB_MAX_SLOTS);

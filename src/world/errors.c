@@ -54,45 +54,54 @@ collide_status_t aabb_fail_memory(const collide_world_t *world, const char *func
                      (unsigned long)(world->host.allocator.bytes_held / 1024));
 }
 
-static collide_status_t accept_corner(const collide_world_t *world, const char *function,
-                                      const char *name, const char *corner, aabb_vec_t *vec) {
+collide_status_t aabb_fail_reserved(const collide_world_t *world, const char *function,
+                                    const char *name) {
+    return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function,
+                     "%s->reserved is not zero; initialise the struct with {0}", name);
+}
+
+/* Reports the first component that is out of range, if one is. */
+static AABB_COLD collide_status_t refuse_vec(const collide_world_t *world, const char *function,
+                                             const char *name, const char *corner,
+                                             const aabb_vec_t *vec) {
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        float *value = aabb_at(vec, axis);
-        if (isnan(*value))
+        const float value = aabb_on(vec, axis);
+        if (isnan(value))
             return AABB_FAIL(world, COLLIDE_ERROR_RANGE, function, "%s%s.%c is NaN", name, corner,
                              'x' + axis);
-        if (!aabb_in_range(*value))
+        if (!aabb_in_range(value))
             return AABB_FAIL(world, COLLIDE_ERROR_RANGE, function,
                              "%s%s.%c is %g, beyond AABB_LIMIT (1e18)", name, corner, 'x' + axis,
-                             (double)*value);
-        *value += 0.0f;
+                             (double)value);
     }
     return COLLIDE_OK;
+}
+
+static AABB_COLD collide_status_t refuse_box(const collide_world_t *world, const char *function,
+                                             const char *name, const aabb_box_t *box) {
+    if (refuse_vec(world, function, name, ".min", &box->min) ||
+        refuse_vec(world, function, name, ".max", &box->max))
+        return COLLIDE_ERROR_RANGE;
+    const int axis = box->min.x > box->max.x ? AABB_X : box->min.y > box->max.y ? AABB_Y : AABB_Z;
+    return AABB_FAIL(world, COLLIDE_ERROR_RANGE, function,
+                     "%s is inverted: min.%c (%.9g) is above max.%c (%.9g)", name, 'x' + axis,
+                     (double)aabb_on(&box->min, axis), 'x' + axis,
+                     (double)aabb_on(&box->max, axis));
 }
 
 collide_status_t aabb_accept_vec(const collide_world_t *world, const char *function,
                                  const char *name, aabb_vec_t *vec) {
-    if (world->is_2d) vec->z = 0;
-    return accept_corner(world, function, name, "", vec);
+    *vec = (aabb_vec_t){vec->x + 0.0f, vec->y + 0.0f, world->is_2d ? 0 : vec->z + 0.0f};
+    const bool is_valid = aabb_in_range(vec->x) && aabb_in_range(vec->y) && aabb_in_range(vec->z);
+    return is_valid ? COLLIDE_OK : refuse_vec(world, function, name, "", vec);
 }
 
 collide_status_t aabb_accept_box(const collide_world_t *world, const char *function,
                                  const char *name, aabb_box_t *box) {
-    if (world->is_2d) {
-        box->min.z = -AABB_LIMIT;
-        box->max.z = AABB_LIMIT;
-    }
-    if (accept_corner(world, function, name, ".min", &box->min) ||
-        accept_corner(world, function, name, ".max", &box->max))
-        return COLLIDE_ERROR_RANGE;
-    for (int axis = 0; axis < AABB_AXES; axis++) {
-        const double min = aabb_on(&box->min, axis), max = aabb_on(&box->max, axis);
-        if (min > max)
-            return AABB_FAIL(world, COLLIDE_ERROR_RANGE, function,
-                             "%s is inverted: min.%c (%.9g) is above max.%c (%.9g)", name,
-                             'x' + axis, min, 'x' + axis, max);
-    }
-    return COLLIDE_OK;
+    aabb_corners_t corners;
+    const bool is_valid = aabb_read_box(&world->form, box, &corners);
+    aabb_write_box(box, corners);
+    return is_valid ? COLLIDE_OK : refuse_box(world, function, name, box);
 }
 
 bool aabb_is_zero(const void *bytes, size_t size) {

@@ -30,6 +30,13 @@ AABB_INLINE bool aabb_check_world(const collide_world_t *world, const char *func
     return world != NULL;
 }
 
+/* False, and reported, if an array is NULL but not empty. */
+AABB_INLINE bool aabb_check_array(const collide_world_t *world, const char *function,
+                                  const char *name, const void *array, size_t count) {
+    if (AABB_UNLIKELY(!array && count)) aabb_report_null(world, function, name);
+    return array || !count;
+}
+
 /* Checks the world too. */
 AABB_INLINE collide_status_t aabb_check_id(const collide_world_t *world, const char *function,
                                            collide_id_t id) {
@@ -40,6 +47,9 @@ AABB_INLINE collide_status_t aabb_check_id(const collide_world_t *world, const c
 }
 
 AABB_COLD collide_status_t aabb_fail_memory(const collide_world_t *world, const char *function);
+
+AABB_COLD collide_status_t aabb_fail_reserved(const collide_world_t *world, const char *function,
+                                              const char *name);
 
 /* These two put a value in the world's form first: no -0, and in 2D a box's z unbounded and a
  * vector's 0. */

@@ -38,11 +38,9 @@ collide_events_t collide_world_events(const collide_world_t *world) {
 size_t collide_world_pairs(const collide_world_t *world, collide_pair_t *pairs, size_t capacity,
                            size_t *total) {
     if (total) *total = 0;
-    if (!aabb_check_world(world, __func__)) return 0;
-    if (capacity && !pairs) {
-        aabb_report_null(world, __func__, "pairs");
+    if (!aabb_check_world(world, __func__) ||
+        !aabb_check_array(world, __func__, "pairs", pairs, capacity))
         return 0;
-    }
     size_t count = 0;
     aabb_bit_cursor_t cursor =
         aabb_bits_cursor(world->listing, 0, aabb_page_count(world->slot_count));

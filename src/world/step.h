@@ -52,9 +52,10 @@ void aabb_touch_watchers(aabb_step_t *step);
 /* Marks a list for rewriting. */
 void aabb_touch(collide_world_t *world, uint32_t slot);
 
-/* Writes the touched lists anew, in world->staged. Each part also notes its events, as edges whose
- * low half indexes a contact: those that began over its fresh edges, indexing the staged contacts,
- * and those that ended at aabb_ended_edges(), indexing the old. */
+/* Writes the touched lists anew, in world->staged, and where each ends in world->scratch. Each part
+ * also notes its events, as edges whose low half indexes a contact: those that began over its fresh
+ * edges, indexing the staged contacts, and those that ended at aabb_ended_edges(), indexing the
+ * old. */
 bool aabb_stage_lists(aabb_step_t *step);
 
 /* They fill the end of the part's staging space. Each is smaller than the contact that ended. */

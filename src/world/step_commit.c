@@ -103,7 +103,7 @@ static void write_part_events(const collide_world_t *world, const aabb_part_t *p
 
 static void point_at_staged(const collide_world_t *world, uint32_t number) {
     const aabb_bit_page_t *touched = &world->touched[number];
-    const uint32_t *ends = world->staged_ends;
+    const uint32_t *ends = world->scratch;
     collide_range_t *lists = world->lists;
     uint32_t first = world->parts[number].staged_first;
     for (uint64_t words = touched->used_words; words; words &= words - 1) {
@@ -144,8 +144,8 @@ static void copy_from_staged(collide_world_t *world, uint32_t number) {
     const collide_contact_t *staged = world->staged.data;
     aabb_bit_cursor_t touched = aabb_bits_cursor(world->touched, number, number + 1);
     uint32_t first = world->parts[number].staged_first;
-    for (uint32_t slot; aabb_bits_next(&touched, &slot); first = world->staged_ends[slot]) {
-        const uint32_t count = world->staged_ends[slot] - first;
+    for (uint32_t slot; aabb_bits_next(&touched, &slot); first = world->scratch[slot]) {
+        const uint32_t count = world->scratch[slot] - first;
         if (count != world->lists[slot].count) {
             aabb_bit_page_t *listing = &world->listing[number];
             const uint32_t word = slot / 64 % 64;

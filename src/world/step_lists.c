@@ -248,8 +248,8 @@ static void reverse(uint64_t *items, uint32_t count) {
 static uint32_t count_resized(const collide_world_t *world, uint32_t number) {
     aabb_bit_cursor_t touched = aabb_bits_cursor(world->touched, number, number + 1);
     uint32_t total = 0, first = world->parts[number].staged_first;
-    for (uint32_t slot; aabb_bits_next(&touched, &slot); first = world->staged_ends[slot]) {
-        const uint32_t count = world->staged_ends[slot] - first;
+    for (uint32_t slot; aabb_bits_next(&touched, &slot); first = world->scratch[slot]) {
+        const uint32_t count = world->scratch[slot] - first;
         total += count == world->lists[slot].count ? 0 : count;
     }
     return total;
@@ -263,7 +263,7 @@ static void stage_part(void *data, uint32_t number, uint32_t worker) {
     if (!part->old_count && !part->fresh_count) return;
 
     uint64_t *edges = (uint64_t *)world->edges.data + part->fresh_first;
-    output_t output = {world->staged.data, world->staged_ends, part->staged_first, edges,
+    output_t output = {world->staged.data, world->scratch, part->staged_first, edges,
                        aabb_ended_edges(world, part)};
     aabb_sort(edges, (void *)(output.staged + output.at), part->fresh_count);
     if (step->touches_all) world->touched[number] = world->listing[number];

@@ -81,8 +81,8 @@ collide_world_t *collide_world_create(const collide_options_t *options) {
 }
 
 void aabb_world_free_contents(collide_world_t *world) {
-    aabb_buffer_t *const buffers[] = {&world->contacts, &world->events, &world->staged,
-                                      &world->edges, &world->frontiers};
+    aabb_buffer_t *const buffers[] = {&world->contacts, &world->events,    &world->staged,
+                                      &world->edges,    &world->frontiers, &world->convoy};
     for (size_t i = 0; i < sizeof buffers / sizeof buffers[0]; i++)
         aabb_buffer_free(world->index.allocator, buffers[i]);
     aabb_free_columns(world);

@@ -10,6 +10,7 @@
 #include "base/bitset.h"
 #include "index/index.h"
 #include "index/kernel.h"
+#include "world/form.h"
 
 #define AABB_MAX_SLOTS (1U << 28)
 
@@ -63,7 +64,7 @@ typedef struct aabb_part {
     X(aabb_vec_t, sizes)                                                                           \
     X(uint32_t, generations) /* Of the slot's latest id. */                                        \
     X(uint32_t, free_slots)  /* A min-heap. */                                                     \
-    X(uint32_t, staged_ends) /* Where a step's new list for the slot ends. */                      \
+    X(uint32_t, scratch)     /* Means nothing between calls. */                                    \
     X(uint32_t, places)      /* The index's. */                                                    \
     X(uint8_t, group_of)     /* The index's. */
 
@@ -87,13 +88,6 @@ typedef struct aabb_host {
     aabb_buffer_t self;
 } aabb_host_t;
 
-/* A corner passed in is masked and then added to, which turns -0 into 0 and gives a 2D box its z.
- */
-typedef struct aabb_box_form {
-    uint32_t kept_bits[4];
-    float min_added[4], max_added[4];
-} aabb_box_form_t;
-
 struct collide_world {
     aabb_box_form_t form;
     AABB_VIEWED_COLUMNS(AABB_COLUMN_POINTER)
@@ -112,7 +106,7 @@ struct collide_world {
     aabb_buffer_t events;
     uint32_t event_count;
 
-    aabb_buffer_t staged, edges, frontiers; /* A step's scratch space. */
+    aabb_buffer_t staged, edges, frontiers, convoy; /* Scratch space, for steps and platforms. */
 
     struct {
         aabb_buffer_t viewed;

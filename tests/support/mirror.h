@@ -3,7 +3,7 @@
 #ifndef TESTS_MIRROR_H
 #define TESTS_MIRROR_H
 
-#include <aabb/collide.h>
+#include <aabb/query.h>
 
 #include "dice.h"
 #include "require.h"
@@ -53,10 +53,14 @@ void mirror_step(mirror_t *mirror);
 /* Requires the colliders, and the last step's lists and pairs, to be the model's. */
 void mirror_check(const mirror_t *mirror);
 
+/* Makes a random query, and requires the model's answer. Returns how many colliders it found. */
+size_t mirror_query(const mirror_t *mirror, dice_t *dice);
+
 /* The box as the world should hold it. */
 aabb_box_t mirror_form(const mirror_t *mirror, aabb_box_t box);
 /* Equal to the bit. */
 bool same_vec(aabb_vec_t a, aabb_vec_t b);
 bool same_box(aabb_box_t a, aabb_box_t b);
+bool same_cast(const collide_cast_t *a, const collide_cast_t *b);
 
 #endif

@@ -53,4 +53,7 @@ collide_id_t add_dynamic(aabb_box_t box, uint64_t layers, uint64_t mask);
 aabb_box_t box_of(collide_id_t id);
 size_t contact_total(void);
 
+/* A random world on the host's hooks. The seed chooses its dimensions, terrain and filters. */
+mirror_t open_mirror(uint64_t seed, uint32_t count, const char *kernel);
+
 #endif

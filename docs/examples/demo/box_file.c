@@ -57,7 +57,9 @@ static void add_field(row_t *row, const char *field) {
 }
 
 static void split(char *line, row_t *row) {
-    line[strcspn(line, "#")] = '\0';
+    /* A spreadsheet's #N/A or #REF! is a bad cell, not a comment. */
+    char *mark = strchr(line, '#');
+    if (mark && !(isupper((unsigned char)mark[1]) && strpbrk(mark, "/!?"))) *mark = '\0';
     const bool bare_commas = commas_separate(line);
     bool is_quoted = false;
     size_t separators = 1; /* Since the last field. */

@@ -1,0 +1,125 @@
+/* What a move hit, crossed or started in. Until they have been sorted, hits have a slot for an id,
+ * and their stage in `blocked`: the start, then each leg's crossings and its block. */
+#include "move/trip.h"
+#include "query/best.h"
+
+typedef struct hit_search {
+    const aabb_trip_t *trip;
+    aabb_best_t best;
+    uint32_t leg;
+    bool started_inside;
+} hit_search_t;
+
+enum { STAGE_START = 0 };
+static uint32_t crossing_stage(uint32_t leg) { return 2 * leg + 2; }
+static uint32_t block_stage(uint32_t leg) { return 2 * leg + 3; }
+static bool is_block_stage(uint32_t stage) { return stage % 2; }
+
+static bool is_earlier(const void *context, const void *a, const void *b) {
+    (void)context;
+    const collide_cast_t *first = a, *second = b;
+    if (first->blocked != second->blocked) return first->blocked < second->blocked;
+    return first->hit.fraction != second->hit.fraction ? first->hit.fraction < second->hit.fraction
+                                                       : first->id < second->id;
+}
+
+static const aabb_order_t by_stage = {sizeof(collide_cast_t), is_earlier};
+
+static void offer(hit_search_t *search, uint32_t slot, uint32_t stage, aabb_hit_t hit) {
+    const collide_cast_t cast = {.id = slot, .hit = hit, .blocked = stage};
+    aabb_best_offer(&search->best, by_stage, &cast);
+}
+
+static aabb_hit_t hit_on(const aabb_trip_t *trip, const aabb_leg_t *leg, double time,
+                         aabb_face_t face) {
+    aabb_hit_t hit = {.fraction = (float)(leg->start + (leg->end - leg->start) * time),
+                      .point = trip->box.min};
+    for (int axis = 0; axis < (trip->scenery.is_2d ? 2 : 3); axis++)
+        *aabb_at(&hit.point, axis) =
+            (float)(leg->from.at[AABB_LOW][axis] + leg->travel[axis] * time) + 0.0f;
+    *aabb_at(&hit.normal, face.axis) = (float)-aabb_sign(face.side);
+    return hit;
+}
+
+static bool has_blocked(const aabb_course_t *course, uint32_t slot) {
+    for (uint32_t leg = 0; leg < course->leg_count; leg++)
+        if (course->legs[leg].block.slot == slot) return true;
+    return false;
+}
+
+static bool is_reported(const hit_search_t *search, const aabb_obstacle_t *obstacle) {
+    const aabb_scenery_t *scenery = &search->trip->scenery;
+    return (obstacle->role == AABB_SOLID ||
+            scenery->search.world->layers[obstacle->slot] & scenery->rules.crossed) &&
+           !has_blocked(&search->trip->course, obstacle->slot);
+}
+
+/* A trigger is met exactly. What could block is met only by the core. */
+static aabb_faces_t faces_for(const aabb_trip_t *trip, const aabb_faces_t *faces,
+                              const aabb_obstacle_t *obstacle) {
+    aabb_body_t body = trip->start;
+    body.faces = *faces;
+    return obstacle->role == AABB_CROSSED ? *faces : aabb_core_of(&body);
+}
+
+static bool starts_in(const aabb_trip_t *trip, const aabb_obstacle_t *obstacle) {
+    const aabb_faces_t start = faces_for(trip, &trip->start.faces, obstacle);
+    return aabb_faces_overlap(&start, &obstacle->faces);
+}
+
+static double keep_start(void *context, const aabb_obstacle_t *obstacle) {
+    hit_search_t *search = context;
+    const aabb_trip_t *trip = search->trip;
+    if (!starts_in(trip, obstacle)) return 1;
+    search->started_inside |= obstacle->role == AABB_SOLID;
+    const aabb_box_t *box = &trip->scenery.search.world->boxes[trip->scenery.rules.self];
+    if (is_reported(search, obstacle))
+        offer(search, obstacle->slot, STAGE_START, (aabb_hit_t){.point = box->min});
+    return 1;
+}
+
+static double keep_crossing(void *context, const aabb_obstacle_t *obstacle) {
+    hit_search_t *search = context;
+    const aabb_trip_t *trip = search->trip;
+    if (obstacle->role == AABB_SOLID || !is_reported(search, obstacle) || starts_in(trip, obstacle))
+        return 1;
+    for (uint32_t number = 0; number <= search->leg; number++) {
+        const aabb_leg_t *leg = &trip->course.legs[number];
+        const aabb_faces_t from = faces_for(trip, &leg->from, obstacle);
+        double time;
+        aabb_face_t face;
+        if (aabb_find_entry(&from, leg->travel, &obstacle->faces, &time, &face) == AABB_MISS)
+            continue;
+        if (number == search->leg)
+            offer(search, obstacle->slot, crossing_stage(number),
+                  hit_on(trip, leg, time > 0 ? time : 0, face));
+        break;
+    }
+    return 1;
+}
+
+void aabb_report_hits(const aabb_trip_t *trip, collide_move_t *result, collide_cast_t *hits,
+                      size_t capacity) {
+    const aabb_scenery_t *scenery = &trip->scenery;
+    hit_search_t search = {.trip = trip, .best = {hits, capacity, 0, NULL}};
+    aabb_scenery_look(scenery, &trip->start.faces, NULL, keep_start, &search);
+    for (; search.leg < trip->course.leg_count; search.leg++) {
+        const aabb_leg_t *leg = &trip->course.legs[search.leg];
+        if (scenery->rules.crossed & (~scenery->rules.mover->solid | scenery->rules.mover->one_way))
+            aabb_scenery_look(scenery, &leg->from, leg->travel, keep_crossing, &search);
+        if (leg->block.slot == AABB_NO_SLOT) continue;
+        const aabb_face_t face = leg->block.face;
+        aabb_hit_t hit = hit_on(trip, leg, 1, face);
+        if (face.side == AABB_LOW && !leg->block.is_inside)
+            *aabb_at(&hit.point, face.axis) = (float)leg->block.wall;
+        offer(&search, leg->block.slot, block_stage(search.leg), hit);
+        *aabb_at(&result->normal, face.axis) = aabb_on(&hit.normal, face.axis);
+    }
+
+    const size_t count = aabb_best_finish(&search.best, by_stage);
+    for (size_t i = 0; i < count; i++)
+        aabb_name_cast(scenery->search.world, &hits[i], is_block_stage(hits[i].blocked));
+    result->hit_count = (uint32_t)count;
+    result->hit_total = (uint32_t)search.best.total;
+    result->flags |= search.started_inside ? COLLIDE_STARTED_INSIDE : 0;
+}

@@ -1,0 +1,138 @@
+/* The shortest way out of a cluster of solids, by branch and bound. The collider has to leave each
+ * solid through one of its faces, so the search tries those of the deepest, shortest first, and
+ * then looks at what is still in the way. A push that ends in a neighbour is a dead end.
+ *
+ * It runs twice. First only the core counts, so that a body which fits its shaft to within rounding
+ * still gets off the floor. Then an exact push replaces that one, if there is one about as short.
+ */
+#include "move/trip.h"
+
+enum {
+    /* These bound the time and the stack. A floor, two walls and their seams need a tenth of it. */
+    MAX_TRIES = 1024,
+    MAX_DEPTH = 32,
+    FACE_COUNT = AABB_SIDES * AABB_AXES
+};
+
+typedef struct escape {
+    aabb_scenery_t scenery;
+    aabb_box_t box;
+    aabb_body_t start;
+    bool is_exact;
+    uint32_t tries;
+    aabb_vec_t best;
+    double bound; /* On the square of the length. */
+} escape_t;
+
+/* What is in the way of one push. */
+typedef struct survey {
+    const escape_t *escape;
+    aabb_body_t body;
+    bool meets_neighbour;
+    double depth;
+    uint32_t slot;
+} survey_t;
+
+static double length_squared(aabb_vec_t push) {
+    return (double)push.x * push.x + (double)push.y * push.y + (double)push.z * push.z;
+}
+
+static double keep_deepest(void *context, const aabb_obstacle_t *obstacle) {
+    survey_t *survey = context;
+    const aabb_faces_t *own = &survey->body.faces, *other = &obstacle->faces;
+    const bool is_deep = aabb_core_overlaps(&survey->body, other);
+    if (!is_deep && !(survey->escape->is_exact && aabb_faces_overlap(own, other))) return 1;
+    if (is_deep && !aabb_faces_overlap(&survey->escape->start.faces, other)) {
+        survey->meets_neighbour = true;
+        return 1;
+    }
+    double depth = HUGE_VAL;
+    for (int i = 0; i < FACE_COUNT; i++) {
+        const double gap = aabb_gap(own, other, (aabb_face_t){i / AABB_SIDES, i % AABB_SIDES});
+        depth = AABB_MIN(depth, -gap);
+    }
+    if (depth > survey->depth || (depth == survey->depth && obstacle->slot < survey->slot)) {
+        survey->depth = depth;
+        survey->slot = obstacle->slot;
+    }
+    return 1;
+}
+
+/* The pushes that go on from `push` to leave a solid, shortest first. Ties are aabb_penetration's.
+ */
+static uint32_t list_exits(const escape_t *escape, aabb_vec_t push, const aabb_box_t *solid,
+                           aabb_vec_t exits[FACE_COUNT]) {
+    const aabb_box_t *box = &escape->box;
+    uint32_t count = 0;
+    for (int axis = aabb_shared_axes(box, solid) - 1; axis >= 0; axis--) {
+        for (int side = AABB_HIGH; side >= AABB_LOW; side--) {
+            if (aabb_on(&push, axis) * aabb_sign(side) < 0) continue;
+            aabb_vec_t exit = push;
+            *aabb_at(&exit, axis) =
+                side == AABB_HIGH
+                    ? aabb_depth(aabb_on(&solid->max, axis), aabb_on(&box->min, axis))
+                    : -aabb_depth(aabb_on(&box->max, axis), aabb_on(&solid->min, axis));
+            uint32_t at = count++;
+            for (; at && length_squared(exits[at - 1]) > length_squared(exit); at--)
+                exits[at] = exits[at - 1];
+            exits[at] = exit;
+        }
+    }
+    return count;
+}
+
+static void search(escape_t *escape, aabb_vec_t push, uint32_t depth) {
+    const aabb_box_t moved = aabb_translate(escape->box, push);
+    if (length_squared(push) >= escape->bound || escape->tries == MAX_TRIES ||
+        !aabb_is_valid(moved))
+        return;
+    escape->tries++;
+    survey_t survey = {escape, aabb_body_of(&moved, aabb_size(moved)), false, -1, AABB_NO_SLOT};
+    aabb_scenery_look(&escape->scenery, &survey.body.faces, NULL, keep_deepest, &survey);
+    if (survey.slot == AABB_NO_SLOT && !survey.meets_neighbour) {
+        escape->best = push;
+        escape->bound = length_squared(push);
+    }
+    if (survey.slot == AABB_NO_SLOT || depth == MAX_DEPTH) return;
+
+    aabb_vec_t exits[FACE_COUNT];
+    const uint32_t count =
+        list_exits(escape, push, &escape->scenery.search.world->boxes[survey.slot], exits);
+    for (uint32_t i = 0; i < count; i++) search(escape, exits[i], depth + 1);
+}
+
+static void find_push(escape_t *escape) {
+    static const aabb_vec_t none = {0, 0, 0};
+    escape->best = none;
+    escape->bound = HUGE_VAL;
+    escape->tries = 0;
+    escape->is_exact = false;
+    search(escape, none, 0);
+    if (escape->bound == HUGE_VAL) return;
+
+    escape->bound = DBL_MIN;
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        const double reach = fabsf(aabb_on(&escape->best, axis)) + 2 * escape->start.skin[axis];
+        escape->bound += reach * reach;
+    }
+    escape->tries = 0;
+    escape->is_exact = true;
+    search(escape, none, 0);
+}
+
+collide_status_t collide_world_push_out(const collide_world_t *world, collide_id_t id,
+                                        uint64_t solid, aabb_vec_t *push) {
+    const collide_status_t status = aabb_check_id(world, __func__, id);
+    if (status) return status;
+    if (!push) return aabb_fail_null(world, __func__, "push");
+
+    const collide_mover_t mover = {.solid = solid};
+    const aabb_rules_t rules = {&mover, aabb_slot_of(id), 0, AABB_NO_SLOT, 0};
+    escape_t escape;
+    escape.box = world->boxes[rules.self];
+    escape.start = aabb_body_of(&escape.box, aabb_size(escape.box));
+    aabb_scenery_open(&escape.scenery, world, &rules, &escape.start.faces);
+    find_push(&escape);
+    *push = escape.best;
+    return COLLIDE_OK;
+}

@@ -1,0 +1,71 @@
+/* The colliders in a box or at a point. Results are slots until they have been sorted. */
+#include "query/best.h"
+#include "query/search.h"
+
+typedef struct region_search {
+    aabb_search_t search;
+    aabb_best_t best;
+    aabb_vec_t point;
+} region_search_t;
+
+AABB_INLINE bool is_lower(const void *context, const void *a, const void *b) {
+    (void)context;
+    collide_id_t first, second;
+    memcpy(&first, a, sizeof first);
+    memcpy(&second, b, sizeof second);
+    return first < second;
+}
+
+static const aabb_order_t by_slot = {sizeof(collide_id_t), is_lower};
+
+static bool keep(void *context, const aabb_entry_t *item) {
+    region_search_t *region = context;
+    const collide_id_t slot = aabb_target(item);
+    AABB_PREFETCH(&region->search.world->ids[slot]);
+    if (aabb_search_accepts(&region->search, aabb_target(item)))
+        aabb_best_offer(&region->best, by_slot, &slot);
+    return true;
+}
+
+static bool keep_if_at_point(void *context, const aabb_entry_t *item) {
+    const region_search_t *region = context;
+    return !aabb_contains_point(aabb_entry_box(item), region->point) || keep(context, item);
+}
+
+static bool begin(region_search_t *region, const collide_world_t *world, const char *function,
+                  const collide_filter_t *filter, collide_id_t *ids, size_t capacity) {
+    region->best = (aabb_best_t){.items = ids, .capacity = capacity};
+    return aabb_begin_search(&region->search, world, function, filter) &&
+           aabb_check_array(world, function, "ids", ids, capacity);
+}
+
+static size_t finish(const region_search_t *region, size_t *total) {
+    collide_id_t *ids = region->best.items;
+    const size_t count = aabb_best_finish(&region->best, by_slot);
+    for (size_t i = 0; i < count; i++) ids[i] = region->search.world->ids[ids[i]];
+    if (total) *total = region->best.total;
+    return count;
+}
+
+size_t collide_world_query_box(const collide_world_t *world, aabb_box_t box,
+                               const collide_filter_t *filter, collide_id_t *ids, size_t capacity,
+                               size_t *total) {
+    region_search_t region;
+    if (begin(&region, world, __func__, filter, ids, capacity) &&
+        !aabb_accept_box(world, __func__, "box", &box))
+        aabb_walk_region(&region.search.walk, &box, keep, &region);
+    return finish(&region, total);
+}
+
+size_t collide_world_query_point(const collide_world_t *world, aabb_vec_t point,
+                                 const collide_filter_t *filter, collide_id_t *ids, size_t capacity,
+                                 size_t *total) {
+    region_search_t region;
+    if (begin(&region, world, __func__, filter, ids, capacity) &&
+        !aabb_accept_vec(world, __func__, "point", &point)) {
+        const aabb_box_t around = aabb_widen((aabb_box_t){point, point});
+        region.point = point;
+        aabb_walk_region(&region.search.walk, &around, keep_if_at_point, &region);
+    }
+    return finish(&region, total);
+}
