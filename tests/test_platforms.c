@@ -91,6 +91,27 @@ TEST(a_ceiling_crushes_unless_the_platform_is_one_way) {
     }
 }
 
+TEST(a_crate_that_a_rider_shoves_over_the_platform_is_lifted) {
+    open_world(2);
+    const collide_id_t lift = add_static(FLAT(0, -1, 6, 0), SOLID);
+    add_crate(FLAT(0.5f, 0, 1.5f, 1));
+    const collide_id_t hanging = add_crate(FLAT(1.5f, 0.75f, 2.5f, 1.75f));
+    assert_int_equal(drive(lift, 9, 1), 2);
+    assert_box(box_of(hanging), FLAT(10.5f, 1, 11.5f, 2));
+}
+
+TEST(a_crate_is_crushed_by_the_platform_but_not_by_a_dragged_rider) {
+    open_world(2);
+    const collide_id_t ram = add_static(FLAT(0, -1, 6, 0), SOLID);
+    add_crate(FLAT(6.5f, -0.5f, 7.5f, 0.5f));
+    add_crate(FLAT(5.5f, 0, 6.5f, 1));
+    add_static(FLAT(7.5f, -9, 9, 9), SOLID);
+    assert_int_equal(drive(ram, 0.25f, 0), 2);
+    assert_true(riders[0].crushed == 0 && riders[1].crushed == 0);
+    assert_int_equal(drive(ram, 1, 0), 2);
+    assert_true(riders[0].crushed == 0.75f && riders[1].crushed == 0);
+}
+
 TEST(a_one_way_platform_pushes_nothing_sideways_or_down) {
     open_world(2);
     const collide_id_t platform = add_static(FLAT(0, 0, 1, 1), ONE_WAY);
@@ -129,6 +150,8 @@ int main(void) {
         WORLD_TEST(a_tall_stack_rises_and_falls_uncrushed_in_either_order),
         WORLD_TEST(a_stack_stops_when_its_base_does),
         WORLD_TEST(a_ceiling_crushes_unless_the_platform_is_one_way),
+        WORLD_TEST(a_crate_that_a_rider_shoves_over_the_platform_is_lifted),
+        WORLD_TEST(a_crate_is_crushed_by_the_platform_but_not_by_a_dragged_rider),
         WORLD_TEST(a_one_way_platform_pushes_nothing_sideways_or_down),
         WORLD_TEST(a_falling_platform_leaves_its_rider_on_the_floor),
         WORLD_TEST(with_no_up_a_platform_only_pushes),

@@ -62,7 +62,7 @@ static void sort_axes(const float extents[AABB_AXES], int axes[AABB_AXES]) {
     const int wider = extents[AABB_Y] > extents[AABB_X] ? AABB_Y : AABB_X, other = 1 - wider;
     axes[0] = extents[AABB_Z] > extents[wider] ? AABB_Z : wider;
     axes[2] = extents[AABB_Z] > extents[other] ? other : AABB_Z;
-    axes[1] = AABB_X + AABB_Y + AABB_Z - axes[0] - axes[2];
+    axes[1] = axes[0] == AABB_Z ? wider : axes[2] == AABB_Z ? other : AABB_Z;
 }
 
 /* The side of a node's cell. An axis thinner than a cell does not count, so the answer is the

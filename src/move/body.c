@@ -61,10 +61,9 @@ static bool is_facing(const aabb_faces_t *core, const double delta[AABB_AXES], d
 }
 
 bool aabb_stands_on(const aabb_body_t *body, aabb_face_t feet, const aabb_faces_t *other) {
-    static const double still[AABB_AXES] = {0};
     const aabb_faces_t core = aabb_core_of(body);
     return fabs(aabb_gap(&body->faces, other, feet)) <= body->skin[feet.axis] &&
-           is_facing(&core, still, 0, other, feet.axis);
+           is_facing(&core, aabb_still, 0, other, feet.axis);
 }
 
 aabb_feature_t aabb_find_entry(const aabb_faces_t *own, const double delta[AABB_AXES],
@@ -90,8 +89,7 @@ aabb_feature_t aabb_find_entry(const aabb_faces_t *own, const double delta[AABB_
     return enter < exit && enter < 1 && exit > 0 ? (aabb_feature_t)entering_axes : AABB_MISS;
 }
 
-/* The face that is least deep. Ties are aabb_penetration()'s. */
-static aabb_face_t shallowest_face(const aabb_faces_t *own, const aabb_faces_t *other) {
+aabb_face_t aabb_shallowest_face(const aabb_faces_t *own, const aabb_faces_t *other) {
     aabb_face_t best = {AABB_Z, AABB_LOW};
     for (int axis = AABB_Z; axis >= 0; axis--) {
         for (int side = 0; side < AABB_SIDES; side++) {
@@ -123,7 +121,7 @@ static bool find_stopped_face(const aabb_body_t *body, const double delta[AABB_A
     const aabb_faces_t core = aabb_core_of(body);
     if (aabb_faces_overlap(&core, other)) {
         block->is_inside = true;
-        block->face = shallowest_face(&body->faces, other);
+        block->face = aabb_shallowest_face(&body->faces, other);
         return delta[block->face.axis] * aabb_sign(block->face.side) > 0;
     }
     for (int axis = AABB_Z; axis >= 0; axis--) {

@@ -47,6 +47,9 @@ typedef struct aabb_block {
     uint32_t slot;
 } aabb_block_t;
 
+/* A delta. */
+static const double aabb_still[AABB_AXES] = {0};
+
 /* 1 toward the high side, -1 toward the low. */
 AABB_INLINE double aabb_sign(int side) { return side == AABB_HIGH ? 1 : -1; }
 AABB_INLINE int aabb_side_of(double direction) { return direction > 0 ? AABB_HIGH : AABB_LOW; }
@@ -70,6 +73,9 @@ bool aabb_faces_overlap(const aabb_faces_t *a, const aabb_faces_t *b);
 bool aabb_core_overlaps(const aabb_body_t *body, const aabb_faces_t *other);
 /* Whether `feet` are within the skin of the obstacle's top, with the core over it. */
 bool aabb_stands_on(const aabb_body_t *body, aabb_face_t feet, const aabb_faces_t *other);
+
+/* The face of `own` that is least deep in `other`. Ties are aabb_penetration()'s. */
+aabb_face_t aabb_shallowest_face(const aabb_faces_t *own, const aabb_faces_t *other);
 
 /* When `own` starts to overlap `other`, and with which face. The time is negative if it does at the
  * start. */

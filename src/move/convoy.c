@@ -36,12 +36,16 @@ bool aabb_slide_member(const aabb_convoy_t *convoy, const aabb_member_t *member,
     return is_in_range;
 }
 
+static aabb_member_t *member_of(const aabb_convoy_t *convoy, uint32_t slot) {
+    const uint32_t number = convoy->world->scratch[slot];
+    const bool is_member = number < convoy->count && convoy->members[number].slot == slot;
+    return is_member ? &convoy->members[number] : NULL;
+}
+
 /* The slot's member, which is new if it had none. NULL if out of memory. */
 static aabb_member_t *enlist(aabb_convoy_t *convoy, uint32_t slot) {
     collide_world_t *world = convoy->world;
-    const uint32_t number = world->scratch[slot];
-    if (number < convoy->count && convoy->members[number].slot == slot)
-        return &convoy->members[number];
+    if (member_of(convoy, slot)) return member_of(convoy, slot);
 
     const uint64_t size = (convoy->count + UINT64_C(1)) * sizeof(aabb_member_t);
     if (size > world->convoy.size &&
@@ -57,21 +61,31 @@ static aabb_member_t *enlist(aabb_convoy_t *convoy, uint32_t slot) {
 }
 
 static void ask(aabb_member_t *member, int axis, aabb_demand_t demand) {
-    aabb_demand_t *old = &member->demands[axis];
-    const double more = fabs(demand.shift) - fabs(old->shift);
     if (axis == AABB_Z && aabb_is_2d(&member->start)) return;
-    if (more < 0 || (more == 0 && (!demand.is_pushed || old->is_pushed))) return;
-    *old = demand;
-    member->is_due = true;
+    aabb_demand_t *own = &member->demands[axis];
+    const bool is_more = fabs(demand.shift) > fabs(own->shift);
+    member->is_due |= is_more || demand.forced > own->forced;
+    if (is_more || demand.forced > own->forced) own->side = demand.side;
+    if (is_more) own->shift = demand.shift;
+    own->forced = AABB_MAX(own->forced, demand.forced);
+    own->is_pushed |= demand.is_pushed;
 }
 
-/* That a face of the body ends on the leader's. */
-static aabb_demand_t contact(visit_t *visit, const aabb_body_t *body, aabb_face_t face) {
+/* That a face of the body ends on the leader's, or keeps pace with it if it started inside. */
+static aabb_demand_t contact(visit_t *visit, const aabb_body_t *body, aabb_face_t face,
+                             bool is_inside) {
     const double wall = *aabb_box_face(&visit->leader.goal, (aabb_face_t){face.axis, !face.side});
-    const bool is_pushed = visit->shift[face.axis] * aabb_sign(face.side) < 0;
-    const bool is_firm = !visit->number || visit->leader.demands[face.axis].can_crush;
-    return (aabb_demand_t){wall - body->faces.at[face.side][face.axis], face.side, is_pushed,
-                           is_pushed && is_firm && visit->role == AABB_SOLID};
+    const double lead = visit->shift[face.axis];
+    aabb_demand_t demand = {.shift = is_inside ? lead : wall - body->faces.at[face.side][face.axis],
+                            .side = face.side,
+                            .is_pushed = lead * aabb_sign(face.side) < 0};
+    if (demand.is_pushed && visit->role == AABB_SOLID) {
+        /* A leader that is only dragged would rather stay behind than crush. */
+        const double give =
+            visit->number ? fabs(lead) - visit->leader.demands[face.axis].forced : 0;
+        demand.forced = -demand.shift * aabb_sign(face.side) - AABB_MAX(give, 0);
+    }
+    return demand;
 }
 
 static bool carry(visit_t *visit, uint32_t slot, const aabb_body_t *body, aabb_face_t feet) {
@@ -81,46 +95,51 @@ static bool carry(visit_t *visit, uint32_t slot, const aabb_body_t *body, aabb_f
     for (int axis = 0; axis < AABB_AXES; axis++) {
         if (visit->shift[axis] == 0) continue;
         ask(member, axis,
-            axis == feet.axis ? contact(visit, body, feet)
+            axis == feet.axis ? contact(visit, body, feet, false)
                               : (aabb_demand_t){.shift = visit->shift[axis]});
     }
     return true;
 }
 
-static bool push(visit_t *visit, uint32_t slot, const aabb_body_t *body,
-                 const aabb_block_t *block) {
-    aabb_demand_t demand = contact(visit, body, block->face);
-    if (block->is_inside) demand.shift = visit->shift[block->face.axis];
-    if (demand.shift * aabb_sign(block->face.side) >= 0) return true;
+static aabb_obstacle_t leader_as_seen_by(const visit_t *visit, uint32_t slot) {
+    const bool is_2d = aabb_is_2d(&visit->convoy->world->boxes[slot]);
+    return (aabb_obstacle_t){aabb_obstacle_faces(&visit->leader.start, is_2d), visit->leader.slot,
+                             visit->role};
+}
+
+static bool push_if_met(visit_t *visit, uint32_t slot, const double own_shift[AABB_AXES]) {
+    const aabb_body_t body = aabb_body_of_slot(visit->convoy->world, slot);
+    const aabb_obstacle_t leader = leader_as_seen_by(visit, slot);
+    double relative[AABB_AXES];
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        relative[axis] = own_shift[axis] - visit->shift[axis];
+    aabb_block_t block;
+    if (!aabb_find_block(&body, relative, aabb_feet_of(&visit->convoy->mover), &leader, &block))
+        return true;
+    const aabb_demand_t demand = contact(visit, &body, block.face, block.is_inside);
+    if (!demand.is_pushed || demand.shift * aabb_sign(block.face.side) >= 0) return true;
     aabb_member_t *member = enlist(visit->convoy, slot);
-    if (member) ask(member, block->face.axis, demand);
+    if (member) ask(member, block.face.axis, demand);
     return member != NULL;
 }
 
 static bool has_ground(const aabb_convoy_t *convoy, uint32_t slot) {
-    static const double still[AABB_AXES] = {0};
     const aabb_rules_t rules = {&convoy->mover, slot, 0, AABB_NO_SLOT, 0};
     aabb_trip_t trip;
-    aabb_trip_begin(&trip, convoy->world, &rules, still);
+    aabb_trip_begin(&trip, convoy->world, &rules, aabb_still);
     return aabb_find_ground(&trip, &trip.start) != AABB_NO_SLOT;
 }
 
 static bool meet(visit_t *visit, uint32_t slot) {
     const aabb_convoy_t *convoy = visit->convoy;
     const aabb_body_t body = aabb_body_of_slot(convoy->world, slot);
-    const aabb_obstacle_t leader = {
-        aabb_obstacle_faces(&visit->leader.start, aabb_is_2d(&convoy->world->boxes[slot])),
-        visit->leader.slot, visit->role};
+    const aabb_obstacle_t leader = leader_as_seen_by(visit, slot);
     const aabb_face_t feet = aabb_feet_of(&convoy->mover);
     /* Riders that pass through each other still stack, unless something firmer holds the upper. */
     if (feet.axis != AABB_NO_AXIS && aabb_stands_on(&body, feet, &leader.faces) &&
         (visit->role != AABB_CROSSED || !has_ground(convoy, slot)))
         return carry(visit, slot, &body, feet);
-    const double relative[AABB_AXES] = {-visit->shift[AABB_X], -visit->shift[AABB_Y],
-                                        -visit->shift[AABB_Z]};
-    aabb_block_t block;
-    return !aabb_find_block(&body, relative, feet, &leader, &block) ||
-           push(visit, slot, &body, &block);
+    return push_if_met(visit, slot, aabb_still);
 }
 
 /* No rider's skin is thicker than that of a body as large as all of them together. */
@@ -195,16 +214,23 @@ static bool aim_rider(const aabb_convoy_t *convoy, aabb_member_t *rider) {
     return aabb_slide_member(convoy, rider, delta, convoy->rider_layers, &rider->goal);
 }
 
-static bool lead(aabb_convoy_t *convoy, uint32_t number) {
+static visit_t visit_by(aabb_convoy_t *convoy, uint32_t number) {
     aabb_member_t *member = &convoy->members[number];
-    member->is_due = false;
-    member->visits++;
     visit_t visit = {.convoy = convoy, .leader = *member, .number = number};
     visit.role = aabb_role_of(&convoy->mover, convoy->world->layers[member->slot]);
     if (!number && visit.role == AABB_CROSSED) visit.role = AABB_SOLID;
     for (int axis = 0; axis < AABB_AXES; axis++)
         visit.shift[axis] = aabb_shift_of(member, member->goal, axis);
-    return meet_neighbours(&visit);
+    return visit;
+}
+
+/* What others make a rider do can put it in the platform's way. */
+static void clear_the_way(aabb_convoy_t *convoy, aabb_member_t *rider) {
+    visit_t visit = visit_by(convoy, 0);
+    double shift[AABB_AXES];
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        shift[axis] = aabb_shift_of(rider, rider->goal, axis);
+    (void)push_if_met(&visit, rider->slot, shift); /* It cannot fail for a member. */
 }
 
 collide_status_t aabb_gather_convoy(aabb_convoy_t *convoy, const char *function, uint32_t platform,
@@ -218,8 +244,12 @@ collide_status_t aabb_gather_convoy(aabb_convoy_t *convoy, const char *function,
             aabb_member_t *member = &convoy->members[number];
             if (!member->is_due || member->visits == MAX_VISITS) continue;
             any_due = true;
+            member->is_due = false;
+            member->visits++;
             if (number && !aim_rider(convoy, member)) return aabb_fail_beyond(world, function);
-            if (!lead(convoy, number)) return aabb_fail_memory(world, function);
+            if (number) clear_the_way(convoy, member);
+            visit_t visit = visit_by(convoy, number);
+            if (!meet_neighbours(&visit)) return aabb_fail_memory(world, function);
         }
     }
     return COLLIDE_OK;

@@ -9,9 +9,10 @@
 /* What is asked of a member on one axis. */
 typedef struct aabb_demand {
     double shift;
+    double forced;  /* How much of that distance it is crushed for lacking. */
     int side;       /* The face that is to land exactly. */
     bool is_pushed; /* Not just dragged along. */
-    bool can_crush;
+
 } aabb_demand_t;
 
 typedef struct aabb_member {

@@ -102,7 +102,7 @@ void aabb_report_hits(const aabb_trip_t *trip, collide_move_t *result, collide_c
                       size_t capacity) {
     const aabb_scenery_t *scenery = &trip->scenery;
     hit_search_t search = {.trip = trip, .best = {hits, capacity, 0, NULL}};
-    aabb_scenery_look(scenery, &trip->start.faces, NULL, keep_start, &search);
+    aabb_scenery_look(scenery, &trip->start.faces, aabb_still, keep_start, &search);
     for (; search.leg < trip->course.leg_count; search.leg++) {
         const aabb_leg_t *leg = &trip->course.legs[search.leg];
         if (scenery->rules.crossed & (~scenery->rules.mover->solid | scenery->rules.mover->one_way))

@@ -75,18 +75,36 @@ static bool hold_back_stacks(const aabb_convoy_t *convoy) {
     return any_changed;
 }
 
-static collide_rider_t outcome_of(const collide_world_t *world, aabb_member_t *rider) {
+/* Where floats are coarse, roundings can add up to leave a rider in the platform, though no one
+ * shortfall was more than its skin. */
+static float depth_gained(const aabb_convoy_t *convoy, const aabb_member_t *rider,
+                          const aabb_body_t *body) {
+    const collide_world_t *world = convoy->world;
+    const aabb_member_t *platform = &convoy->members[0];
+    const bool is_2d = aabb_is_2d(&rider->start);
+    const aabb_faces_t before = aabb_obstacle_faces(&platform->start, is_2d);
+    const aabb_faces_t after = aabb_obstacle_faces(&platform->goal, is_2d);
+    const aabb_body_t start = aabb_body_of(&rider->start, aabb_true_size(world, rider->slot));
+    if (world->layers[platform->slot] & convoy->mover.one_way ||
+        !aabb_core_overlaps(body, &after) || aabb_core_overlaps(&start, &before))
+        return 0;
+    return (float)-aabb_gap(&body->faces, &after, aabb_shallowest_face(&body->faces, &after));
+}
+
+static collide_rider_t outcome_of(const aabb_convoy_t *convoy, aabb_member_t *rider) {
+    const collide_world_t *world = convoy->world;
     const aabb_box_t box = world->boxes[rider->slot];
     const aabb_body_t body = aabb_body_of_slot(world, rider->slot);
     collide_rider_t outcome = {.id = world->ids[rider->slot], .user = world->users[rider->slot]};
     for (int axis = 0; axis < AABB_AXES; axis++) {
         const aabb_demand_t *demand = &rider->demands[axis];
         const double shift = aabb_shift_of(rider, box, axis);
-        const double lack = (shift - demand->shift) * aabb_sign(demand->side);
+        const double lack = demand->forced + shift * aabb_sign(demand->side);
         *aabb_at(&outcome.moved, axis) = (float)shift;
-        if (demand->can_crush && lack > body.skin[axis])
+        if (demand->forced > 0 && lack > body.skin[axis])
             outcome.crushed = AABB_MAX(outcome.crushed, (float)lack);
     }
+    if (outcome.crushed == 0) outcome.crushed = depth_gained(convoy, rider, &body);
     return outcome;
 }
 
@@ -96,7 +114,7 @@ static void report(const aabb_convoy_t *convoy, uint64_t *keys, collide_rider_t 
         keys[number - 1] = (uint64_t)convoy->members[number].slot << 32 | number;
     aabb_sort(keys, keys + convoy->count, convoy->count - 1);
     for (size_t i = 0; i < capacity && i + 1 < convoy->count; i++)
-        riders[i] = outcome_of(convoy->world, &convoy->members[(uint32_t)keys[i]]);
+        riders[i] = outcome_of(convoy, &convoy->members[(uint32_t)keys[i]]);
 }
 
 collide_status_t collide_world_move_platform(collide_world_t *world, collide_id_t id,

@@ -46,11 +46,7 @@ static double keep_deepest(void *context, const aabb_obstacle_t *obstacle) {
         survey->meets_neighbour = true;
         return 1;
     }
-    double depth = HUGE_VAL;
-    for (int i = 0; i < FACE_COUNT; i++) {
-        const double gap = aabb_gap(own, other, (aabb_face_t){i / AABB_SIDES, i % AABB_SIDES});
-        depth = AABB_MIN(depth, -gap);
-    }
+    const double depth = -aabb_gap(own, other, aabb_shallowest_face(own, other));
     if (depth > survey->depth || (depth == survey->depth && obstacle->slot < survey->slot)) {
         survey->depth = depth;
         survey->slot = obstacle->slot;
@@ -88,7 +84,7 @@ static void search(escape_t *escape, aabb_vec_t push, uint32_t depth) {
         return;
     escape->tries++;
     survey_t survey = {escape, aabb_body_of(&moved, aabb_size(moved)), false, -1, AABB_NO_SLOT};
-    aabb_scenery_look(&escape->scenery, &survey.body.faces, NULL, keep_deepest, &survey);
+    aabb_scenery_look(&escape->scenery, &survey.body.faces, aabb_still, keep_deepest, &survey);
     if (survey.slot == AABB_NO_SLOT && !survey.meets_neighbour) {
         escape->best = push;
         escape->bound = length_squared(push);

@@ -91,8 +91,6 @@ static bool are_apart(const aabb_faces_t *faces, const aabb_box_t *box) {
 
 void aabb_scenery_look(const aabb_scenery_t *scenery, const aabb_faces_t *faces,
                        const double delta[AABB_AXES], aabb_look_fn *look, void *context) {
-    static const double still[AABB_AXES] = {0};
-    if (!delta) delta = still;
     const aabb_faces_t swept = aabb_swept_faces(faces, delta, 0);
     const aabb_box_t region = region_of(scenery, &swept);
     if (scenery->has_nearby && aabb_contains(scenery->reach, region)) {

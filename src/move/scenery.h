@@ -37,8 +37,7 @@ typedef double aabb_look_fn(void *context, const aabb_obstacle_t *obstacle);
 void aabb_scenery_open(aabb_scenery_t *scenery, const collide_world_t *world,
                        const aabb_rules_t *rules, const aabb_faces_t *reach);
 
-/* Offers, in no set order, at least every obstacle that the faces touch as they move. `delta` is
- * NULL if they do not. */
+/* Offers, in no set order, at least every obstacle that the faces touch as they move. */
 void aabb_scenery_look(const aabb_scenery_t *scenery, const aabb_faces_t *faces,
                        const double delta[AABB_AXES], aabb_look_fn *look, void *context);
 

@@ -67,7 +67,7 @@ static void trim(settling_t *settling) {
     for (;;) {
         settling->cost = -1;
         settling->slot = AABB_NO_SLOT;
-        aabb_scenery_look(&settling->trip->scenery, &settling->faces, NULL, keep_dearest_trim,
+        aabb_scenery_look(&settling->trip->scenery, &settling->faces, aabb_still, keep_dearest_trim,
                           settling);
         if (settling->slot == AABB_NO_SLOT) return;
         const aabb_face_t face = settling->face;
@@ -102,7 +102,7 @@ static bool grow(settling_t *settling, aabb_face_t face) {
     if ((goal - settling->faces.at[face.side][face.axis]) * sign > 0) {
         aabb_faces_t grown = settling->faces;
         grown.at[face.side][face.axis] = goal;
-        aabb_scenery_look(&settling->trip->scenery, &grown, NULL, stop_growth, settling);
+        aabb_scenery_look(&settling->trip->scenery, &grown, aabb_still, stop_growth, settling);
     }
     put_face(&settling->faces, face, settling->wall);
     return settling->wall == goal;

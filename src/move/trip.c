@@ -105,6 +105,6 @@ uint32_t aabb_find_ground(const aabb_trip_t *trip, const aabb_body_t *body) {
     soles.at[AABB_LOW][axis] = body->faces.at[trip->feet.side][axis] - body->skin[axis];
     soles.at[AABB_HIGH][axis] = body->faces.at[trip->feet.side][axis] + body->skin[axis];
     ground_search_t ground = {body, trip->feet, HUGE_VAL, AABB_NO_SLOT};
-    aabb_scenery_look(&trip->scenery, &soles, NULL, keep_highest, &ground);
+    aabb_scenery_look(&trip->scenery, &soles, aabb_still, keep_highest, &ground);
     return ground.slot;
 }

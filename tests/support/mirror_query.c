@@ -115,7 +115,7 @@ static void check_ids(const mirror_t *mirror, const question_t *question, const 
             : collide_world_nearest(mirror->world, question->point, question->radius,
                                     question->filter, ids, question->capacity);
     REQUIRE(found == total && count == (total < question->capacity ? total : question->capacity));
-    for (size_t i = 0; i < count; i++) REQUIRE(ids[i] == answers[i].cast.id);
+    for (size_t i = 0; i < count; i++) REQUIRE(ids && ids[i] == answers[i].cast.id);
     free(ids);
 }
 

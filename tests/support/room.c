@@ -103,6 +103,8 @@ void require_size(const room_t *room, aabb_box_t box, aabb_vec_t size) {
         /* A caller may have rebuilt it, and so rounded it, anywhere in the room. */
         const double reach = fmax(fmax(-min, max), 16 * room->tile);
         /* Only a gap that is narrower than it by a rounding can make it smaller. */
-        REQUIRE(excess <= 0x1p-22 * reach && -excess <= 3 * tolerance(box, axis));
+        const double full = component(size, axis), rounding = 0x1p-22 * reach;
+        REQUIRE(excess <= rounding &&
+                -excess <= rounding / 2 + 2 * fmin(full / 4, fmax(full / 1024, 2 * rounding)));
     }
 }
