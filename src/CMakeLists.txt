@@ -28,6 +28,9 @@ add_library(aabb
   world/errors.c
   world/results.c
   world/slots.c
+  world/snapshot_check.c
+  world/snapshot_load.c
+  world/snapshot_save.c
   world/step.c
   world/step_commit.c
   world/step_edges.c
@@ -35,6 +38,7 @@ add_library(aabb
   world/world.c
   query/casts.c
   query/nearest.c
+  query/pairs.c
   query/region.c
   query/search.c
   move/body.c
@@ -47,6 +51,13 @@ add_library(aabb
   move/settle.c
   move/travel.c
   move/trip.c
+  debug/draw.c
+  debug/explain.c
+  debug/frame.c
+  debug/stats.c
+  debug/svg.c
+  debug/svg_legend.c
+  debug/text.c
 )
 add_library(aabb::aabb ALIAS aabb)
 
@@ -65,6 +76,10 @@ set_target_properties(aabb PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR})
 if(MSVC AND NOT BUILD_SHARED_LIBS)
   set_target_properties(aabb PROPERTIES OUTPUT_NAME aabb-static) # aabb.lib is the DLL's.
+endif()
+
+if(WIN32)
+  target_compile_definitions(aabb PRIVATE _CRT_SECURE_NO_WARNINGS) # For fopen.
 endif()
 
 # A plain flag, unlike Threads::Threads, needs nothing found again by those who import the target.

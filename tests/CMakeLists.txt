@@ -1,39 +1,67 @@
+function(aabb_test_flags target)
+  target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L)
+  aabb_warnings(${target})
+  aabb_exact_floats(${target})
+endfunction()
+
 # What tests share that needs no cmocka.
 add_library(aabb_test_model STATIC
   support/dice.c
+  support/digest.c
   support/host.c
   support/mirror_edit.c
   support/mirror_query.c
+  support/mirror_roll.c
   support/mirror_step.c
   support/riders.c
   support/room.c
+  support/saved.c
+  support/script.c
+  support/script_ask.c
   support/walker.c
 )
 target_include_directories(aabb_test_model PUBLIC support)
 target_link_libraries(aabb_test_model PUBLIC aabb::aabb $<$<NOT:$<BOOL:${WIN32}>>:m>)
-aabb_warnings(aabb_test_model)
-aabb_exact_floats(aabb_test_model)
+aabb_test_flags(aabb_test_model)
+
+add_subdirectory(golden)
+
+# fuzz/run builds these, with Clang.
+foreach(name IN ITEMS calls snapshot)
+  add_executable(aabb_fuzz_${name} EXCLUDE_FROM_ALL fuzz/fuzz_${name}.c support/abort.c)
+  target_link_libraries(aabb_fuzz_${name} PRIVATE aabb_test_model -fsanitize=fuzzer)
+  aabb_test_flags(aabb_fuzz_${name})
+endforeach()
 
 find_path(AABB_CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(AABB_CMOCKA_LIBRARY cmocka)
 if(NOT AABB_CMOCKA_INCLUDE_DIR OR NOT AABB_CMOCKA_LIBRARY)
-  message(STATUS "libaabb: no cmocka, so no tests. tests/run installs it.")
+  message(STATUS "libaabb: no cmocka, so few tests. tests/run installs it.")
   return()
 endif()
 
 add_library(aabb_test_support OBJECT support/test.c)
 target_include_directories(aabb_test_support SYSTEM PUBLIC ${AABB_CMOCKA_INCLUDE_DIR})
 target_link_libraries(aabb_test_support PUBLIC aabb_test_model ${AABB_CMOCKA_LIBRARY} -pthread)
-aabb_warnings(aabb_test_support)
+aabb_test_flags(aabb_test_support)
 
-foreach(topic IN ITEMS box_file boxes casts errors move platforms push_out queries step walks world)
+# The slowest first, so that a parallel run ends evenly.
+foreach(topic IN ITEMS step memory threads limits snapshot walks queries pairs debug box_file boxes
+    casts errors move platforms push_out world)
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)
-  aabb_warnings(aabb_test_${topic})
-  aabb_exact_floats(aabb_test_${topic})
+  aabb_test_flags(aabb_test_${topic})
   add_test(NAME ${topic} COMMAND aabb_test_${topic})
 endforeach()
 
 set(demo ${PROJECT_SOURCE_DIR}/docs/examples/demo)
 target_sources(aabb_test_box_file PRIVATE ${demo}/box_file.c)
 target_include_directories(aabb_test_box_file PRIVATE ${demo})
+target_compile_definitions(aabb_test_snapshot PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT BUILD_SHARED_LIBS)
+  target_compile_definitions(aabb_test_threads PRIVATE WRAPS_THREADS)
+  foreach(name IN ITEMS create join mutex_init cond_init)
+    target_link_options(aabb_test_threads PRIVATE LINKER:--wrap=pthread_${name})
+  endforeach()
+endif()

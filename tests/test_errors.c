@@ -4,7 +4,7 @@
 static const aabb_box_t unit = {{0, 0, 0}, {1, 1, 1}};
 
 TEST(each_status_has_its_own_words) {
-    for (collide_status_t a = COLLIDE_OK; a <= COLLIDE_ERROR_SNAPSHOT; a++)
+    for (collide_status_t a = COLLIDE_OK; a <= COLLIDE_ERROR_FILE; a++)
         for (collide_status_t b = -1; b < a; b++)
             assert_string_not_equal(collide_status_string(a), collide_status_string(b));
 }

@@ -113,18 +113,17 @@ static aabb_side_t single(const aabb_tree_t *tree, const uint32_t *at) {
     return (aabb_side_t){tree->entries, at, tree->nodes[aabb_target(&tree->entries[*at])].height};
 }
 
-void aabb_join_within(aabb_join_t *join, const aabb_tree_t *tree, const aabb_branches_t *branches,
-                      uint32_t task) {
-    const aabb_side_t node = single(tree, &branches->at[task]);
-    (task < branches->trunk_count ? join_children : join_branches)(join, node, 1, join->frontiers);
-}
-
-void aabb_join_across(aabb_join_t *join, const aabb_tree_t *tree, uint32_t at,
-                      const aabb_tree_t *other) {
+void aabb_join_task(aabb_join_t *join, const aabb_tree_t *tree, const aabb_branches_t *branches,
+                    uint32_t task, const aabb_tree_t *other) {
     const uint32_t root = AABB_ROOT;
-    const aabb_side_t sides[2] = {single(tree, &at), single(other, &root)};
-    join->is_cold = other->node_count > CACHED_NODES;
-    descend(join, sides, 1, join->frontiers);
+    const aabb_side_t sides[2] = {single(tree, &branches->at[task]), single(other, &root)};
+    const bool is_trunk = task < branches->trunk_count;
+    if (tree == other) {
+        (is_trunk ? join_children : join_branches)(join, sides[0], 1, join->frontiers);
+    } else if (!is_trunk) {
+        join->is_cold = other->node_count > CACHED_NODES;
+        descend(join, sides, 1, join->frontiers);
+    }
 }
 
 void aabb_join_probes(aabb_join_t *join, const aabb_entry_t *probes, uint32_t count,

@@ -23,13 +23,11 @@ typedef struct aabb_join {
 /* Enough frontiers for any join of trees up to this height. */
 AABB_INLINE uint32_t aabb_join_depth(uint32_t height) { return 2 * height + 1; }
 
-/* One of the tasks that together find each pair within a tree once. */
-void aabb_join_within(aabb_join_t *join, const aabb_tree_t *tree, const aabb_branches_t *branches,
-                      uint32_t task);
-
-/* The pairs of an item under entry `at` of `tree` and an item of `other`, in that order. */
-void aabb_join_across(aabb_join_t *join, const aabb_tree_t *tree, uint32_t at,
-                      const aabb_tree_t *other);
+/* One of the tasks, one for each of the tree's branches, that together find the pairs of an item of
+ * `tree` and an item of `other`, in that order. If the two are one tree, each pair is found once.
+ */
+void aabb_join_task(aabb_join_t *join, const aabb_tree_t *tree, const aabb_branches_t *branches,
+                    uint32_t task, const aabb_tree_t *other);
 
 /* The pairs of one of up to AABB_BATCH loose items and an item of `tree`, in that order. */
 void aabb_join_probes(aabb_join_t *join, const aabb_entry_t *probes, uint32_t count,

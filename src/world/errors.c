@@ -14,6 +14,7 @@ const char *collide_status_string(collide_status_t status) {
     case COLLIDE_ERROR_MEMORY: return "out of memory";
     case COLLIDE_ERROR_LIMIT: return "limit exceeded";
     case COLLIDE_ERROR_SNAPSHOT: return "unreadable snapshot";
+    case COLLIDE_ERROR_FILE: return "cannot write the file";
     default: return "unknown status";
     }
 }
@@ -37,16 +38,19 @@ void aabb_report_null(const collide_world_t *world, const char *function, const 
     aabb_report(world ? &world->host : NULL, COLLIDE_ERROR_ARGUMENT, function, "%s is NULL", name);
 }
 
+const char *aabb_id_fault(const collide_world_t *world, collide_id_t id) {
+    const uint32_t slot = aabb_slot_of(id), generation = aabb_generation_of(id);
+    if (id == COLLIDE_NONE) return "is COLLIDE_NONE";
+    return slot < world->slot_count && generation && generation <= world->generations[slot]
+               ? "was removed"
+               : "was never issued by this world";
+}
+
 void aabb_report_id(const collide_world_t *world, const char *function, const char *name,
                     collide_id_t id) {
-    const uint32_t slot = aabb_slot_of(id), generation = (uint32_t)(id >> 32);
-    const bool was_issued =
-        slot < world->slot_count && generation && generation <= world->generations[slot];
-    const char *cause = id == COLLIDE_NONE ? "is COLLIDE_NONE"
-                        : was_issued       ? "was removed"
-                                           : "was never issued by this world";
     aabb_report(&world->host, COLLIDE_ERROR_ID, function, "%s (index %lu, generation %lu) %s", name,
-                (unsigned long)slot, (unsigned long)generation, cause);
+                (unsigned long)aabb_slot_of(id), (unsigned long)aabb_generation_of(id),
+                aabb_id_fault(world, id));
 }
 
 collide_status_t aabb_fail_memory(const collide_world_t *world, const char *function) {

@@ -10,11 +10,15 @@ AABB_COLD AABB_PRINTF(4) void aabb_report(const aabb_host_t *host, collide_statu
                                           const char *function, const char *format, ...);
 
 /* Reports, and is the status. */
+#define AABB_HOST_FAIL(host, status, function, ...)                                                \
+    (aabb_report(host, status, function, __VA_ARGS__), status)
 #define AABB_FAIL(world, status, function, ...)                                                    \
-    (aabb_report(&(world)->host, status, function, __VA_ARGS__), status)
+    AABB_HOST_FAIL(&(world)->host, status, function, __VA_ARGS__)
 
 AABB_COLD void aabb_report_null(const collide_world_t *world, const char *function,
                                 const char *name);
+/* Why the world does not have an id, in words that follow its name. */
+const char *aabb_id_fault(const collide_world_t *world, collide_id_t id);
 AABB_COLD void aabb_report_id(const collide_world_t *world, const char *function, const char *name,
                               collide_id_t id);
 

@@ -13,14 +13,13 @@ enum { PROBE_BATCH = 128 };
 
 typedef struct search {
     collide_world_t *world;
-    uint32_t frontiers_each;
-    /* Edges are counted on past the end of their buffer, so that one more try will do. */
-    _Alignas(AABB_CACHE_LINE) atomic_ullong edge_count;
-    atomic_ullong work;
-    _Alignas(AABB_CACHE_LINE) const aabb_tree_t *tree, *other_tree;
+    const aabb_tree_t *tree, *other_tree;
+    uint32_t frontiers_each, quiet_groups;
     bool all_meet;
-    aabb_branches_t branches;
-    uint32_t quiet_groups;
+    aabb_branches_t branches; /* Also keeps the counters off the cache line of the fields above. */
+    /* Edges are counted on past the end of their buffer, so that one more try will do. */
+    atomic_ullong edge_count;
+    atomic_ullong work;
 } search_t;
 
 /* Copies the pairs that the past does not vouch for. */
@@ -107,11 +106,7 @@ static void join_branch(void *data, uint32_t task, uint32_t worker) {
     search_t *search = data;
     aabb_join_t join = begin_join(search, worker, keep_fresh_edges);
     join.all_meet = search->all_meet;
-    if (search->tree == search->other_tree) {
-        aabb_join_within(&join, search->tree, &search->branches, task);
-    } else if (task >= search->branches.trunk_count) {
-        aabb_join_across(&join, search->tree, search->branches.at[task], search->other_tree);
-    }
+    aabb_join_task(&join, search->tree, &search->branches, task, search->other_tree);
     atomic_fetch_add_explicit(&search->work, join.work, memory_order_relaxed);
 }
 

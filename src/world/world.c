@@ -8,24 +8,22 @@ enum {
     DEFAULT_JOBS = 8 /* For a parallel_for whose user does not say how many threads it has. */
 };
 
-static bool check_options(const aabb_host_t *host, const char *function,
-                          const collide_options_t *options) {
-    if (options->dimensions == 1 || options->dimensions > 3) {
-        aabb_report(host, COLLIDE_ERROR_ARGUMENT, function,
-                    "options->dimensions is %lu; it must be 2, 3, or 0 for 3",
-                    (unsigned long)options->dimensions);
-    } else if (!aabb_is_zero(options->reserved, sizeof options->reserved) ||
-               !aabb_is_zero(options->reserved_hooks, sizeof options->reserved_hooks)) {
-        aabb_report(host, COLLIDE_ERROR_ARGUMENT, function,
-                    "a reserved field of options is not zero; initialise the struct with {0}");
-    } else if (options->capacity > AABB_MAX_SLOTS) {
-        aabb_report(host, COLLIDE_ERROR_LIMIT, function,
-                    "options->capacity is %lu; a world holds at most %lu colliders",
-                    (unsigned long)options->capacity, (unsigned long)AABB_MAX_SLOTS);
-    } else {
-        return true;
-    }
-    return false;
+static collide_status_t check_options(const aabb_host_t *host, const char *function,
+                                      const collide_options_t *options) {
+    if (options->dimensions == 1 || options->dimensions > 3)
+        return AABB_HOST_FAIL(host, COLLIDE_ERROR_ARGUMENT, function,
+                              "options->dimensions is %lu; it must be 2, 3, or 0 for 3",
+                              (unsigned long)options->dimensions);
+    if (!aabb_is_zero(options->reserved, sizeof options->reserved) ||
+        !aabb_is_zero(options->reserved_hooks, sizeof options->reserved_hooks))
+        return AABB_HOST_FAIL(
+            host, COLLIDE_ERROR_ARGUMENT, function,
+            "a reserved field of options is not zero; initialise the struct with {0}");
+    if (options->capacity > AABB_MAX_SLOTS)
+        return AABB_HOST_FAIL(host, COLLIDE_ERROR_LIMIT, function,
+                              "options->capacity is %lu; a world holds at most %lu colliders",
+                              (unsigned long)options->capacity, (unsigned long)AABB_MAX_SLOTS);
+    return COLLIDE_OK;
 }
 
 static aabb_host_t host_from(const collide_options_t *options) {
@@ -37,6 +35,7 @@ static aabb_host_t host_from(const collide_options_t *options) {
         .workers = {AABB_MIN(threads, AABB_MAX_WORKERS), options->parallel_for, options->context},
         .on_error = options->on_error,
         .kernel = aabb_kernel(0),
+        .capacity = options->capacity,
         /* A step indexes its old and its new contacts together, in 32 bits. */
         .max_contacts = AABB_MIN(contacts, INT32_MAX)};
 }
@@ -52,32 +51,39 @@ static bool start_threads(aabb_host_t *host) {
     return host->pool != NULL;
 }
 
-collide_world_t *collide_world_create(const collide_options_t *options) {
+collide_status_t aabb_world_create(const collide_options_t *options, const char *function,
+                                   collide_world_t **created) {
     static const collide_options_t defaults = {0};
     if (!options) options = &defaults;
     aabb_host_t host = host_from(options);
-    if (!check_options(&host, __func__, options)) return NULL;
-    if (!aabb_buffer_resize(&host.allocator, &host.self, sizeof(collide_world_t))) {
-        aabb_report(&host, COLLIDE_ERROR_MEMORY, __func__, "out of memory");
-        return NULL;
-    }
+    const collide_status_t status = check_options(&host, function, options);
+    if (status) return status;
+    if (!aabb_buffer_resize(&host.allocator, &host.self, sizeof(collide_world_t)))
+        return AABB_HOST_FAIL(&host, COLLIDE_ERROR_MEMORY, function, "out of memory");
 
     collide_world_t *world = host.self.data;
     memset(world, 0, sizeof *world);
     world->host = host;
     aabb_set_dimensions(world, options->dimensions);
     world->index.allocator = &world->host.allocator;
-    if (!aabb_reserve_slots(world, options->capacity)) {
-        (void)aabb_fail_memory(world, __func__);
+    if (!aabb_reserve_slots(world, host.capacity)) {
+        (void)aabb_fail_memory(world, function);
     } else if (!start_threads(&world->host)) {
-        aabb_report(&host, COLLIDE_ERROR_MEMORY, __func__,
+        aabb_report(&host, COLLIDE_ERROR_MEMORY, function,
                     "out of memory or threads while starting %lu workers",
                     (unsigned long)host.workers.count - 1);
     } else {
-        return world;
+        *created = world;
+        return COLLIDE_OK;
     }
     collide_world_destroy(world);
-    return NULL;
+    return COLLIDE_ERROR_MEMORY;
+}
+
+collide_world_t *collide_world_create(const collide_options_t *options) {
+    collide_world_t *world = NULL;
+    (void)aabb_world_create(options, __func__, &world);
+    return world;
 }
 
 void aabb_world_free_contents(collide_world_t *world) {

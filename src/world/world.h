@@ -84,7 +84,7 @@ typedef struct aabb_host {
     aabb_pool_t *pool;
     void (*on_error)(void *context, collide_status_t status, const char *message);
     const aabb_kernel_t *kernel;
-    uint32_t max_contacts;
+    uint32_t capacity, max_contacts;
     aabb_buffer_t self;
 } aabb_host_t;
 
@@ -118,6 +118,8 @@ struct collide_world {
 };
 
 AABB_INLINE uint32_t aabb_slot_of(collide_id_t id) { return (uint32_t)id; }
+
+AABB_INLINE uint32_t aabb_generation_of(collide_id_t id) { return (uint32_t)(id >> 32); }
 
 AABB_INLINE collide_id_t aabb_id_of(uint32_t slot, uint32_t generation) {
     return (uint64_t)generation << 32 | slot;
@@ -168,6 +170,9 @@ AABB_INLINE uint32_t aabb_change_count(const collide_world_t *world) {
 
 /* ---- world.c ---- */
 
+/* collide_world_create(), on behalf of `function`. */
+collide_status_t aabb_world_create(const collide_options_t *options, const char *function,
+                                   collide_world_t **created);
 /* Frees all but the host. */
 void aabb_world_free_contents(collide_world_t *world);
 

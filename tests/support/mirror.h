@@ -7,6 +7,7 @@
 
 #include "dice.h"
 #include "require.h"
+#include "saved.h"
 
 typedef struct model_slot {
     collide_id_t id; /* COLLIDE_NONE if free. */
@@ -47,6 +48,12 @@ void mirror_close(mirror_t *mirror);
 void mirror_add(mirror_t *mirror);
 void mirror_nudge(mirror_t *mirror, uint32_t slot);
 void mirror_edit(mirror_t *mirror);
+/* The model takes a move's outcome on trust: the walks check that. */
+void mirror_move(mirror_t *mirror);
+/* Saves the world, spoils it, and loads it again. */
+void mirror_roll_back(mirror_t *mirror);
+/* Makes the model that of a world which has just loaded these bytes. */
+void mirror_adopt(mirror_t *mirror, saved_t saved);
 
 /* Steps the world, and requires every result to be the model's. */
 void mirror_step(mirror_t *mirror);

@@ -95,3 +95,21 @@ mirror_t open_mirror(uint64_t seed, uint32_t count, const char *kernel) {
     for (uint32_t i = 0; i < count; i++) mirror_add(&mirror);
     return mirror;
 }
+
+script_t open_script(uint64_t seed, uint32_t population, uint32_t threads) {
+    const uint32_t dimensions = seed % 3 ? 3 : 2;
+    script_t script = {.options = host_options(&host, dimensions),
+                       .dice = {.state = seed},
+                       .terrain = (terrain_t)(seed % TERRAIN_COUNT),
+                       .reach = 1 + (dimensions == 2 ? sqrtf : cbrtf)((float)population),
+                       .population = population};
+    script.options.threads = threads;
+    script.world = collide_world_create(&script.options);
+    assert_non_null(script.world);
+    return script;
+}
+
+void close_script(const script_t *script) {
+    collide_world_destroy(script->world);
+    host.error_count = 0;
+}

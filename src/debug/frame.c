@@ -1,0 +1,73 @@
+/* Framing a world. A box's faces count unless they are unbounded, or so far from the bulk of the
+ * boxes that showing them would shrink that to a pixel. */
+#include <stdlib.h>
+
+#include "debug/drawing.h"
+
+enum { SAMPLE_COUNT = 256 };
+
+/* In sizes of the bulk. */
+static const double farthest_face = 1000;
+
+static bool is_bounded(float face) { return fabsf(face) < AABB_LIMIT; }
+
+static int compare_floats(const void *a, const void *b) {
+    const float first = *(const float *)a, second = *(const float *)b;
+    return (first > second) - (first < second);
+}
+
+/* The middle half of a sample of the bounded faces. Both ends are 0 if there are none. */
+static void find_bulk(const aabb_drawing_t *drawing, int axis, aabb_box_t *bulk) {
+    float faces[SAMPLE_COUNT];
+    size_t count = 0, stride = 1, seen = 0;
+    for (uint32_t slot = 0; slot < drawing->world->slot_count; slot++) {
+        const aabb_box_t *box = &drawing->world->boxes[slot];
+        const float low = aabb_on(&box->min, axis), high = aabb_on(&box->max, axis);
+        if (!aabb_is_pictured(drawing, slot) || (!is_bounded(low) && !is_bounded(high))) continue;
+        if (seen++ % stride) continue;
+        faces[count++] = is_bounded(low) ? low : high;
+        faces[count++] = is_bounded(high) ? high : low;
+        if (count < SAMPLE_COUNT) continue;
+        /* Full: drop every other box, and take half as many from here on. */
+        count /= 2;
+        stride *= 2;
+        for (size_t i = 0; i < count; i++) faces[i] = faces[2 * i - i % 2];
+    }
+    qsort(faces, count, sizeof *faces, compare_floats);
+    const size_t trimmed = count / 8 * 2 + (count == 6 ? 2 : 0); /* Whole boxes, and never all. */
+    *aabb_at(&bulk->min, axis) = count ? faces[trimmed] : 0;
+    *aabb_at(&bulk->max, axis) = count ? faces[count - 1 - trimmed] : 0;
+}
+
+static void take_in(aabb_box_t *frame, const aabb_box_t *bulk, double reach, int axis, float face) {
+    if (!is_bounded(face) || face < aabb_on(&bulk->min, axis) - reach ||
+        face > aabb_on(&bulk->max, axis) + reach)
+        return;
+    *aabb_at(&frame->min, axis) = AABB_MIN(aabb_on(&frame->min, axis), face);
+    *aabb_at(&frame->max, axis) = AABB_MAX(aabb_on(&frame->max, axis), face);
+}
+
+aabb_box_t aabb_choose_frame(const aabb_drawing_t *drawing) {
+    aabb_box_t bulk;
+    for (int axis = 0; axis < AABB_AXES; axis++) find_bulk(drawing, axis, &bulk);
+    const aabb_vec_t bulk_size = aabb_size(bulk);
+    const double extent = (double)bulk_size.x + bulk_size.y + bulk_size.z;
+    const double reach = extent > 0 ? extent * farthest_face : HUGE_VAL;
+
+    aabb_box_t frame = bulk;
+    bool has_depth = false;
+    for (uint32_t slot = 0; slot < drawing->world->slot_count; slot++) {
+        if (!aabb_is_pictured(drawing, slot)) continue;
+        const aabb_box_t *box = &drawing->world->boxes[slot];
+        has_depth |= !aabb_is_2d(box);
+        for (int axis = 0; axis < AABB_AXES; axis++) {
+            take_in(&frame, &bulk, reach, axis, aabb_on(&box->min, axis));
+            take_in(&frame, &bulk, reach, axis, aabb_on(&box->max, axis));
+        }
+    }
+    /* A margin, in which an unbounded box can be seen to go on. */
+    const aabb_vec_t size = aabb_size(frame);
+    const float longest = AABB_MAX(AABB_MAX(size.x, size.y), size.z);
+    const float margin = longest > 0 ? longest / 32 : 1;
+    return aabb_expand(frame, (aabb_vec_t){margin, margin, has_depth ? margin : 0});
+}

@@ -1,0 +1,58 @@
+/* One hash over a long run of every kind of call. It must be the same on every platform, compiler,
+ * kernel and thread count; `matrix` tries them. A new value means that results have changed. */
+#include <fenv.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "require.h"
+#include "script.h"
+
+static const uint64_t golden_hash = 0xde6f0d7bdd624615U;
+
+static void ignore_error(void *context, collide_status_t status, const char *message) {
+    (void)context, (void)status, (void)message; /* The script hashes each status. */
+}
+
+static uint64_t play(const char *kernel, uint32_t threads) {
+    static const struct {
+        uint32_t dimensions;
+        terrain_t terrain;
+        float reach;
+        uint32_t population, turn_count;
+    } worlds[] = {{3, TERRAIN_SMOOTH, 6, 300, 4000},  {2, TERRAIN_SMOOTH, 15, 300, 4000},
+                  {3, TERRAIN_GRID, 5, 300, 4000},    {2, TERRAIN_GRID, 12, 300, 4000},
+                  {3, TERRAIN_DISTANT, 6, 300, 4000}, {3, TERRAIN_WILD, 4, 80, 6000},
+                  {2, TERRAIN_WILD, 6, 80, 6000},     {3, TERRAIN_SMOOTH, 30, 10000, 300}};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < sizeof worlds / sizeof *worlds; i++) {
+        script_t script = {.options = {.dimensions = worlds[i].dimensions,
+                                       .threads = threads,
+                                       .on_error = ignore_error},
+                           .dice = {.state = i},
+                           .terrain = worlds[i].terrain,
+                           .reach = worlds[i].reach,
+                           .population = worlds[i].population};
+        script.world = collide_world_create(&script.options);
+        REQUIRE(script.world && collide_world_set_kernel(script.world, kernel) == COLLIDE_OK);
+        digest_word(&hash, script_play(&script, worlds[i].turn_count));
+        collide_world_destroy(script.world);
+    }
+    return hash;
+}
+
+static bool check(const char *kernel, uint32_t threads) {
+    const uint64_t hash = play(kernel, threads);
+    printf("%08lx%08lx %s kernel %s, threads %lu\n", (unsigned long)(hash >> 32),
+           (unsigned long)(hash & UINT32_MAX), hash == golden_hash ? "ok" : "WRONG", kernel,
+           (unsigned long)threads);
+    return hash == golden_hash;
+}
+
+int main(void) {
+    REQUIRE(fesetenv(FE_DFL_ENV) == 0); /* Linking with -ffast-math makes it flush denormals. */
+    bool ok = true;
+    for (uint32_t i = 0; collide_kernel_name(i); i++) ok &= check(collide_kernel_name(i), 1);
+    ok &= check(collide_kernel_name(0), 2);
+    ok &= check(collide_kernel_name(0), 5);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}

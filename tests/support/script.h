@@ -1,0 +1,38 @@
+/* A seeded run of calls to the whole API, and a digest of all that they return. Two runs with one
+ * seed must agree, whatever else differs between them.
+ *
+ * The script does no float arithmetic of its own, so it can be built with any flags. */
+#ifndef TESTS_SCRIPT_H
+#define TESTS_SCRIPT_H
+
+#include "dice.h"
+#include "digest.h"
+
+typedef struct script {
+    collide_world_t *world;
+    collide_options_t options; /* The world's. */
+    dice_t dice;
+    terrain_t terrain;
+    float reach;
+    uint32_t population; /* It starts by adding this many colliders. */
+    uint32_t turn;
+    uint64_t digest;
+} script_t;
+
+/* Makes one call that may allocate, or several that cannot fail for that. If it returns
+ * COLLIDE_ERROR_MEMORY, the script is as it was, and the next turn tries the same again. */
+collide_status_t script_turn(script_t *script);
+
+/* Adds the population, takes `turn_count` more turns, and returns the digest. */
+uint64_t script_play(script_t *script, uint32_t turn_count);
+
+/* ---- script_ask.c: calls that change nothing ---- */
+
+/* A collider's id, or COLLIDE_NONE if it picks a free slot. */
+collide_id_t script_pick(script_t *script);
+collide_status_t script_do_math(script_t *script);
+collide_status_t script_query(script_t *script);
+collide_status_t script_cast(script_t *script);
+collide_status_t script_find_pairs(script_t *script);
+
+#endif

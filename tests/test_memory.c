@@ -1,0 +1,145 @@
+/* Running out of memory, and not using more than is promised. */
+#include <aabb/debug.h>
+
+#include "test.h"
+
+enum { POPULATION = 150, TURN_COUNT = 700 };
+
+typedef struct outlook {
+    uint64_t digest, checksum;
+    const void *ids, *contacts, *events;
+} outlook_t;
+
+static outlook_t outlook_of(const collide_world_t *of) {
+    const collide_view_t view = collide_world_view(of);
+    return (outlook_t){digest_of_world(of), collide_world_checksum(of), view.ids, view.contacts,
+                       collide_world_events(of).items};
+}
+
+/* Where the undisturbed run makes each of its allocations. */
+typedef struct baseline {
+    uint64_t digest;
+    size_t allocations_before[POPULATION + TURN_COUNT + 1];
+} baseline_t;
+
+static bool play_refusing(const baseline_t *baseline, uint64_t seed, size_t number, bool persists) {
+    host.allocations = 0;
+    script_t script = open_script(seed, POPULATION, 1);
+    while (baseline->allocations_before[script.turn + 1] < number) script_turn(&script);
+
+    const outlook_t before = outlook_of(script.world);
+    host.refused_allocation = number;
+    host.keeps_refusing = persists;
+    host.error_count = 0;
+    /* A move that cannot get a better place in the index does without one, and succeeds. */
+    const bool failed = script_turn(&script) == COLLIDE_ERROR_MEMORY;
+    assert_true(host.allocations >= number);
+    host.refused_allocation = 0;
+    if (failed) {
+        assert_reported(COLLIDE_ERROR_MEMORY, "out of memory");
+        const outlook_t after = outlook_of(script.world);
+        assert_memory_equal(&before, &after, sizeof before);
+    }
+    while (script.turn < POPULATION + TURN_COUNT)
+        assert_int_not_equal(script_turn(&script), COLLIDE_ERROR_MEMORY);
+    assert_int_equal(script_play(&script, 0), baseline->digest);
+    close_script(&script);
+    assert_int_equal(host.bytes, 0);
+    return failed;
+}
+
+TEST(each_allocation_can_fail_and_a_retry_gives_the_same_result) {
+    for (uint64_t seed = 0; seed < 2; seed++) {
+        baseline_t baseline;
+        host.allocations = 0;
+        script_t script = open_script(seed, POPULATION, 1);
+        for (; script.turn < POPULATION + TURN_COUNT; script_turn(&script))
+            baseline.allocations_before[script.turn] = host.allocations;
+        const size_t count = baseline.allocations_before[script.turn] = host.allocations;
+        baseline.digest = script_play(&script, 0);
+        close_script(&script);
+
+        size_t failures = 0;
+        for (size_t number = baseline.allocations_before[0] + 1; number <= count; number++)
+            failures += play_refusing(&baseline, seed, number, (number + seed) % 2);
+        print_message("%zu allocations, %zu of which failed their call\n", count, failures);
+        assert_true(failures > 100);
+    }
+}
+
+TEST(each_allocation_of_create_can_fail) {
+    collide_options_t options = host_options(&host, 3);
+    options.capacity = 100;
+    options.threads = 3;
+    size_t number = 1;
+    for (;; number++) {
+        host = (host_t){.refused_allocation = number};
+        world = collide_world_create(&options);
+        if (world) break;
+        assert_reported(COLLIDE_ERROR_MEMORY, "collide_world_create: out of memory");
+        assert_int_equal(host.bytes, 0);
+    }
+    assert_int_equal(host.allocations, number - 1);
+}
+
+TEST(moves_need_no_memory) {
+    mirror_t mirror = open_mirror(20, 600, collide_kernel_name(0));
+    mirror_step(&mirror);
+    for (int round = 0; round < 8; round++) {
+        host.refused_allocation = host.allocations + 1;
+        host.keeps_refusing = true;
+        for (uint32_t i = 0; i < 6000; i++) {
+            model_slot_t *slot = &mirror.slots[i % mirror.slot_count];
+            slot->collider.box = roll_box(&mirror.dice, mirror.terrain, (float)(1 + i));
+            assert_ok(collide_world_set_box(mirror.world, slot->id, slot->collider.box));
+        }
+        for (int i = 0; i < 20; i++) mirror_query(&mirror, &mirror.dice);
+        host.refused_allocation = 0;
+        mirror_step(&mirror);
+    }
+    mirror_close(&mirror);
+}
+
+TEST(an_empty_world_is_under_16_kib) {
+    open_world(3);
+    assert_ok(collide_world_step(world));
+    assert_int_equal(collide_world_stats(world).bytes, host.bytes);
+    assert_in_range(host.peak_bytes, 1, 16 * 1024 - 1);
+}
+
+/* Each box sways about its own spot, so the scene is steady. */
+static void sway(dice_t *dice, uint32_t count, uint32_t stride) {
+    const collide_view_t view = collide_world_view(world);
+    for (uint32_t i = roll_below(dice, stride); i < count; i += stride) {
+        const aabb_vec_t spot = roll_vec(&(dice_t){.state = 1000 * (uint64_t)i}, 17);
+        const aabb_box_t box =
+            aabb_translate(aabb_from_center(spot, VEC(1, 1, 1)), roll_vec(dice, 0.1f));
+        assert_ok(collide_world_set_box(world, view.ids[i], box));
+    }
+    assert_ok(collide_world_step(world));
+}
+
+TEST(a_warm_world_steps_without_allocating) {
+    enum { COUNT = 5000 };
+    for (uint32_t stride = 1; stride < 100; stride *= 50) {
+        open_world(3);
+        dice_t dice = {.state = stride};
+        for (int i = 0; i < COUNT; i++) add_dynamic(BOX(0, 0, 0, 0, 0, 0), 1, 1);
+        sway(&dice, COUNT, 1);
+        for (int frame = 0; frame < 100; frame++) sway(&dice, COUNT, stride);
+        const size_t allocations = host.allocations;
+        for (int frame = 0; frame < 100; frame++) sway(&dice, COUNT, stride);
+        assert_int_equal(host.allocations, allocations);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(each_allocation_can_fail_and_a_retry_gives_the_same_result),
+        WORLD_TEST(each_allocation_of_create_can_fail),
+        WORLD_TEST(moves_need_no_memory),
+        WORLD_TEST(an_empty_world_is_under_16_kib),
+        WORLD_TEST(a_warm_world_steps_without_allocating),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
