@@ -1,0 +1,104 @@
+/* Finding the pairs, beside the peers: frame by frame, from nothing, and with no world. */
+#include <aabb/debug.h>
+#include <aabb/pairs.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "topics.h"
+
+/* libaabb repacks every few dozen frames, so it needs many for a true mean. The peers do not. */
+enum { OWN_FRAMES = 120, PEER_FRAMES = 6, SMALL_SCENE = 5000, SMALL_SCENE_FACTOR = 50 };
+
+static void require_same_pairs(bench_t *bench, const scene_t *scene, tally_t got) {
+    void *fresh = peer_aabb.open(scene);
+    const tally_t want = peer_aabb.pairs(fresh);
+    peer_aabb.close(fresh);
+    bench_require(bench, got.count == want.count && got.sum == want.sum,
+                  "its pairs are not those of a new libaabb world");
+    bench_count(bench, "pairs", (double)got.count);
+}
+
+static void play_frames(bench_t *bench, bench_case_t of) {
+    scene_t *scene = scene_create(of.scene, 1, SEED);
+    const double heap_before = bench_heap_bytes();
+    void *state = of.peer->open(scene);
+    for (int i = 0; i < (of.peer == &peer_aabb ? OWN_FRAMES : PEER_FRAMES) / 2; i++) {
+        scene_advance(scene);
+        of.peer->frame(state);
+    }
+    double worst = 0;
+    while (bench_next(bench)) {
+        scene_advance(scene);
+        const double start = bench_now();
+        of.peer->frame(state);
+        const double spent = bench_now() - start;
+        bench_lap(bench, spent);
+        worst = fmax(worst, spent);
+    }
+    bench_count(bench, "worst_ms", worst * 1e3);
+    bench_count(bench, "bytes_each", (bench_heap_bytes() - heap_before) / scene->count);
+    if (of.peer == &peer_aabb) {
+        const collide_stats_t stats = collide_world_stats(((stage_t *)state)->world);
+        bench_count(bench, "bytes_each", (double)stats.bytes / scene->count);
+        bench_count(bench, "contacts_each", (double)stats.contacts / scene->count);
+    }
+    require_same_pairs(bench, scene, of.peer->pairs(state));
+    of.peer->close(state);
+    scene_destroy(scene);
+}
+
+static void build(bench_t *bench, bench_case_t of) {
+    scene_t *scene = scene_create(of.scene, 1, SEED);
+    tally_t tally = {0, 0};
+    while (bench_next(bench)) {
+        const double start = bench_now();
+        void *state = of.peer->open(scene);
+        bench_lap(bench, bench_now() - start);
+        tally = of.peer->pairs(state);
+        of.peer->close(state);
+    }
+    require_same_pairs(bench, scene, tally);
+    scene_destroy(scene);
+}
+
+static void find_pairs(bench_t *bench, bench_case_t of) {
+    scene_t *scene = scene_create(of.scene, 1, SEED);
+    aabb_box_t *boxes = malloc(scene->count * sizeof *boxes);
+    collide_index_pair_t *pairs = malloc(scene->count * sizeof *pairs);
+    if (!boxes || !pairs) exit(EXIT_FAILURE);
+    for (uint32_t i = 0; i < scene->count; i++) boxes[i] = box_in(scene, i);
+    size_t total = 0;
+    while (bench_next(bench)) {
+        const double start = bench_now();
+        (void)collide_pairs_within(boxes, scene->count, NULL, pairs, scene->count, &total);
+        bench_lap(bench, bench_now() - start);
+    }
+    tally_t tally = {0, 0};
+    for (size_t i = 0; i < total && i < scene->count; i++)
+        tally_add(&tally, pairs[i].a, pairs[i].b);
+    require_same_pairs(bench, scene, tally);
+    free(boxes);
+    free(pairs);
+    scene_destroy(scene);
+}
+
+void add_frame_benchmarks(void) {
+    for (const char *const *name = scene_names; *name; name++) {
+        scene_t *scene = scene_create(*name, 1, SEED);
+        for (const peer_t *const *peer = peers; *peer; peer++) {
+            if (!(*peer)->frame || ((*peer)->most_boxes && scene->count > (*peer)->most_boxes))
+                continue;
+            const int frames = (*peer == &peer_aabb ? OWN_FRAMES : PEER_FRAMES) *
+                               (scene->count < SMALL_SCENE ? SMALL_SCENE_FACTOR : 1);
+            bench_add("frame", (*peer)->name, play_frames, (bench_case_t){*name, *peer, 1, 1},
+                      frames);
+        }
+        scene_destroy(scene);
+    }
+    for (const peer_t *const *peer = peers; *peer; peer++) {
+        if (!(*peer)->frame || (*peer)->most_boxes) continue;
+        bench_add("build", (*peer)->name, build, (bench_case_t){"level", *peer, 1, 1}, 2);
+        bench_add("build", (*peer)->name, build, (bench_case_t){"swarm", *peer, 1, 1}, 2);
+    }
+    bench_add("pairs", peer_aabb.name, find_pairs, (bench_case_t){"swarm", NULL, 1, 1}, 20);
+}

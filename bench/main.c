@@ -1,0 +1,23 @@
+#include "topics.h"
+
+const peer_t *const peers[] = {&peer_aabb,   &peer_loop,
+#ifdef HAS_BULLET
+                               &peer_bullet, &peer_bullet_deferred,
+#endif
+#ifdef HAS_CGAL
+                               &peer_cgal,
+#endif
+#ifdef HAS_FCL
+                               &peer_fcl,
+#endif
+#ifdef HAS_EMBREE
+                               &peer_embree,
+#endif
+                               NULL};
+
+int main(int argc, char **argv) {
+    add_frame_benchmarks();
+    add_query_benchmarks();
+    add_world_benchmarks();
+    return bench_run_all(argc, argv);
+}
