@@ -17,6 +17,7 @@ add_library(aabb
   index/kernel_scalar.c
   index/kernel_simd128.c
   index/kernel_sse2.c
+  index/nest.c
   index/tile.c
   index/tree.c
   index/tree_edit.c

@@ -8,7 +8,7 @@ collide_stats_t collide_world_stats(const collide_world_t *world) {
                              .contacts = world->contact_count,
                              .events = world->event_count,
                              .bytes = world->host.allocator.bytes_held,
-                             .kernel = world->host.kernel->name};
+                             .kernel = world->index.kernel->name};
     for (uint32_t group = 0; group < world->index.group_count; group++)
         *(group == AABB_STATIC_GROUP ? &stats.statics : &stats.dynamics) +=
             world->index.groups[group].tree.item_count;

@@ -67,6 +67,14 @@ AABB_INLINE aabb_entry_t aabb_empty_entry(void) {
                           AABB_SIGHT_NONE};
 }
 
+/* This many boxes fit the second-level cache, and are not worth prefetching. */
+enum { AABB_CACHED_BOXES = 1 << 13 };
+
+AABB_INLINE void aabb_prefetch_box(const aabb_box_t *box) {
+    AABB_PREFETCH(&box->min.x);
+    AABB_PREFETCH(&box->max.z);
+}
+
 AABB_INLINE void aabb_prefetch_node(const aabb_entry_t *node) {
     AABB_UNROLL
     for (int lane = 0; lane < AABB_FANOUT; lane += 2) AABB_PREFETCH(&node[lane]);

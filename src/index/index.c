@@ -21,7 +21,9 @@ void aabb_index_clear(aabb_index_t *index) {
     index->group_count = 0;
 }
 
-void aabb_index_set_columns(aabb_index_t *index, uint32_t *places, uint8_t *group_of) {
+void aabb_index_set_columns(aabb_index_t *index, const aabb_box_t *boxes, uint32_t *places,
+                            uint8_t *group_of) {
+    index->boxes = boxes;
     index->group_of = group_of;
     for (uint32_t group = 0; group < AABB_MAX_GROUPS; group++)
         index->groups[group].tree.places = places;
@@ -39,6 +41,15 @@ bool aabb_groups_meet(const aabb_index_t *index, uint32_t a, uint32_t b) {
 
 bool aabb_groups_all_meet(const aabb_group_t *a, const aabb_group_t *b) {
     return ~(a->layers_missed | b->masks_missed) || ~(b->layers_missed | a->masks_missed);
+}
+
+aabb_box_t aabb_group_bounds(const aabb_group_t *group) {
+    aabb_entry_t root = group->tree.entries[AABB_ROOT];
+    for (int axis = 0; axis < AABB_AXES && aabb_group_lags(group); axis++) {
+        root.min[axis] = aabb_below_lag(group, axis, root.min[axis]);
+        root.negated_max[axis] = aabb_below_lag(group, axis, root.negated_max[axis]);
+    }
+    return aabb_entry_box(&root);
 }
 
 /* An item that sees its own kind joins others that do and that it meets: one tree serves them best.
@@ -76,7 +87,7 @@ void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint
 
 void aabb_index_insert(aabb_index_t *index, uint32_t group, const aabb_entry_t *item) {
     aabb_tree_insert(&index->groups[group].tree, item);
-    index->groups[group].changes++;
+    index->groups[group].other_changes++;
     index->groups[group].insertions++;
     index->group_of[aabb_target(item)] = (uint8_t)group;
 }
@@ -102,6 +113,7 @@ static bool rehome(aabb_index_t *index, uint32_t item) {
     const aabb_entry_t entry = group->tree.entries[group->tree.places[item]];
     aabb_tree_remove(&group->tree, item);
     aabb_tree_insert(&group->tree, &entry);
+
     group->insertions++;
     return true;
 }
@@ -113,11 +125,14 @@ static float distance(const aabb_entry_t *a, const aabb_entry_t *b) {
     return sum / 2;
 }
 
-static void settle(aabb_index_t *index, uint32_t item, const aabb_entry_t *before) {
+void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *from) {
     aabb_tree_t *tree = &index->groups[index->group_of[item]].tree;
     const uint32_t at = tree->places[item];
+    const aabb_entry_t before = from ? aabb_entry(from, item, 0) : tree->entries[at];
+    const aabb_entry_t after = aabb_entry(&index->boxes[item], item, tree->entries[at].sight);
     aabb_node_t *leaf = &tree->nodes[at / AABB_FANOUT];
-    leaf->travel += distance(&tree->entries[at], before);
+    tree->entries[at] = after;
+    leaf->travel += distance(&after, &before);
     if (leaf->travel >
         travel_before_rehoming * aabb_entry_girth(&tree->entries[aabb_above(tree, at)])) {
         leaf->travel = 0;
@@ -126,17 +141,15 @@ static void settle(aabb_index_t *index, uint32_t item, const aabb_entry_t *befor
     aabb_tree_tighten(tree, tree->places[item]);
 }
 
-void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *before) {
-    const aabb_entry_t entry = aabb_entry(before, item, AABB_SIGHT_NONE);
-    settle(index, item, &entry);
-}
-
-void aabb_index_move(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high) {
-    const aabb_tree_t *tree = &index->groups[index->group_of[item]].tree;
-    aabb_entry_t *entry = &tree->entries[tree->places[item]];
-    const aabb_entry_t before = *entry;
-    aabb_entry_set_box(entry, (aabb_bounds_t){low, high});
-    settle(index, item, &before);
+bool aabb_index_try_drift(aabb_index_t *index, uint32_t item, lanes_t shift) {
+    aabb_group_t *group = &index->groups[index->group_of[item]];
+    if (!group->may_drift || lanes_mask(lanes_less(lanes_splat(group->longest_drift), shift)))
+        return false;
+    /* FLT_MIN, since a host that flushes denormals finds no distance between close faces. */
+    const lanes_t least = lanes_set(FLT_MIN, FLT_MIN, FLT_MIN, 0);
+    lanes_store(group->lag, lanes_max(lanes_max(lanes_load(group->lag), shift), least));
+    group->moves++;
+    return true;
 }
 
 /* A first move that leaves its neighbourhood. If it is a jump, growing to hold it would make

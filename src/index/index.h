@@ -4,14 +4,16 @@
  * Items are grouped so that those which cannot meet share a tree that is never joined with itself,
  * or sit in trees that are never joined with each other. Group 0 holds the static items.
  *
- * A round is the time between two steps. An item's first move in a round only grows the entries
- * above it; the step then refits or repacks a busy tree whole, and settles a quiet one's movers one
- * by one. Any further move settles at once, so an index that is never stepped stays tight too. */
+ * A round is the time between two steps. In a tree that moves were keeping busy, an item's first
+ * move in a round is a drift if it is short: the entry stays as it was, and searches widen by the
+ * longest drift so far. Another first move only grows the entries above it. The step then refits or
+ * repacks a busy tree whole, and settles a quiet one's movers one by one. Any further move settles
+ * at once, so an index that is never stepped stays tight too. */
 #ifndef AABB_INDEX_INDEX_H
 #define AABB_INDEX_INDEX_H
 
 #include "index/bounds.h"
-#include "index/tree.h"
+#include "index/kernel.h"
 
 enum { AABB_STATIC_GROUP = 0, AABB_MAX_GROUPS = 16, AABB_NO_GROUP = AABB_MAX_GROUPS };
 
@@ -23,22 +25,35 @@ enum { AABB_BUSY_RATIO = 8 };
  * memory. The column of places has as many spare rows. */
 enum { AABB_LOOKAHEAD = 24 };
 
+/* Less than the gap between floats at AABB_LIMIT, so no drift takes a box out of range. */
+#define AABB_MAX_DRIFT 1e10f
+
+/* Drifts are rounded differences. Times this, they are above the true ones. */
+#define AABB_DRIFT_PADDING 1.001f
+
 typedef struct aabb_group {
     aabb_tree_t tree;
     uint64_t layers, masks;               /* Of all that joined since it was last empty. */
     uint64_t layers_missed, masks_missed; /* The bits that some of those lack. */
-    uint32_t changes;                     /* This round. */
+    uint32_t moves, other_changes;        /* This round. */
     uint32_t insertions;                  /* This round, since the last pack. */
     uint32_t count_before;                /* The item count when `insertions` was 0. */
     /* What the tree has cost since it was packed, in nodes visited by joins. */
     uint64_t total_work, last_work, rounds;
     float packed_leaf_girth;
+    /* On each axis: how far a face may be from where its entry has it, and how far any drifted this
+     * round before the entries last caught up. The fourth lanes are 0. */
+    float lag[4], drift[4];
+    float longest_drift; /* That is allowed, if `may_drift`. */
+    bool may_drift;
 } aabb_group_t;
 
 typedef struct aabb_index {
-    aabb_group_t groups[AABB_MAX_GROUPS];
+    aabb_group_t groups[AABB_MAX_GROUPS + 1]; /* AABB_NO_GROUP's is always empty. */
     uint32_t group_count;
-    uint8_t *group_of; /* For each item; AABB_NO_GROUP if it is not in the index. */
+    const aabb_kernel_t *kernel;
+    const aabb_box_t *boxes; /* For each item. */
+    uint8_t *group_of;       /* For each item; AABB_NO_GROUP if it is not in the index. */
     aabb_allocator_t *allocator;
     aabb_buffer_t scratch;
 } aabb_index_t;
@@ -46,7 +61,8 @@ typedef struct aabb_index {
 void aabb_index_free(aabb_index_t *index);
 void aabb_index_clear(aabb_index_t *index); /* The owner resets `group_of`. */
 /* The owner keeps one of each for every item, and says so whenever they move. */
-void aabb_index_set_columns(aabb_index_t *index, uint32_t *places, uint8_t *group_of);
+void aabb_index_set_columns(aabb_index_t *index, const aabb_box_t *boxes, uint32_t *places,
+                            uint8_t *group_of);
 
 /* ---- Items ---- */
 
@@ -62,22 +78,24 @@ void aabb_index_insert(aabb_index_t *index, uint32_t group, const aabb_entry_t *
 void aabb_index_remove(aabb_index_t *index, uint32_t item);
 /* Counts an item as changed this round, though its entry is not. */
 AABB_INLINE void aabb_index_note_change(aabb_index_t *index, uint32_t item) {
-    index->groups[index->group_of[item]].changes++;
+    index->groups[index->group_of[item]].other_changes++;
 }
 
 /* Adds bits to an item's sight. */
 void aabb_index_widen_sight(aabb_index_t *index, uint32_t item, uint32_t sight);
 
-/* Moves an item to the bounds `low` and `high`, and settles it. No move can fail: short of memory,
- * it leaves the tree looser. */
-void aabb_index_move(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high);
-
-/* Tightens the tree around an item that moved from `before`, or finds it a better leaf. */
-void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *before);
+/* Brings the tree up to date with an item's box, and finds it a better leaf if it has strayed.
+ * `from` is where it was last settled, or NULL if that is where its entry is. No move can fail:
+ * short of memory, it leaves the tree looser. */
+void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *from);
 
 void aabb_index_move_outward(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high);
 
-/* An item's first move in a round. Most moves stretch a leaf and many its parent, so those two grow
+/* Whether a first move that shifts faces by up to `shift` on each axis can be a drift. If so, it is
+ * counted, and there is nothing more to do. */
+bool aabb_index_try_drift(aabb_index_t *index, uint32_t item, lanes_t shift);
+
+/* Any other first move in a round. Most moves stretch a leaf and many its parent, so those two grow
  * without a branch to mispredict. */
 AABB_INLINE void aabb_index_move_first(aabb_index_t *index, uint32_t number, uint32_t item,
                                        aabb_bounds_t bounds) {
@@ -89,7 +107,7 @@ AABB_INLINE void aabb_index_move_first(aabb_index_t *index, uint32_t number, uin
         AABB_PREFETCH(&entries[ahead]);
         AABB_PREFETCH(&entries[parents[ahead / AABB_FANOUT]]);
     }
-    group->changes++;
+    group->moves++;
 
     const size_t at = *places, leaf = parents[at / AABB_FANOUT], twig = parents[leaf / AABB_FANOUT];
     if (AABB_UNLIKELY(!aabb_entry_holds(&entries[parents[twig / AABB_FANOUT]], bounds))) {
@@ -108,6 +126,25 @@ bool aabb_groups_meet(const aabb_index_t *index, uint32_t a, uint32_t b);
 
 /* Whether every item of one sees, or is seen by, every item of the other. */
 bool aabb_groups_all_meet(const aabb_group_t *a, const aabb_group_t *b);
+
+AABB_INLINE uint32_t aabb_group_changes(const aabb_group_t *group) {
+    return group->moves + group->other_changes;
+}
+
+AABB_INLINE bool aabb_group_lags(const aabb_group_t *group) {
+    return lanes_mask(lanes_less(lanes_splat(0), lanes_load(group->lag)));
+}
+
+/* Moves a min face down by the lag on its axis, and by more than any rounding. */
+AABB_INLINE float aabb_below_lag(const aabb_group_t *group, int axis, float face) {
+    return face - (group->lag[axis] * AABB_DRIFT_PADDING + fabsf(face) * 0x1p-22f + 2 * FLT_MIN);
+}
+
+/* A box that holds all of its items. It has some. */
+aabb_box_t aabb_group_bounds(const aabb_group_t *group);
+
+/* Says that every entry has its item's box again. */
+void aabb_group_caught_up(aabb_group_t *group);
 
 /* So much of it changed this round that handling it whole is cheaper than item by item. */
 bool aabb_group_is_busy(const aabb_group_t *group);

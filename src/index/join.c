@@ -3,6 +3,8 @@
  * kernel sees long batches, and the scratch space is one batch a level. */
 #include "index/join.h"
 
+#include "index/bounds.h"
+
 enum {
     SIZE_SAMPLES = 4,
     CACHED_NODES = 2048, /* Half a megabyte. A tree with more has its lower levels prefetched. */
@@ -35,14 +37,33 @@ static int side_to_open(const aabb_side_t sides[2], uint32_t count) {
     return 2 * votes >= SIZE_SAMPLES;
 }
 
+AABB_INLINE uint32_t sift(const aabb_sieve_t *sieve, uint8_t spared, const aabb_side_t sides[2],
+                          size_t count, aabb_frontier_t *pairs) {
+    const aabb_side_t first = sides[0], second = sides[1];
+    const uint8_t *marks = sieve->marks;
+    const lanes_t deep =
+        lanes_set(-sieve->depth[AABB_X], -sieve->depth[AABB_Y], -sieve->depth[AABB_Z], -INFINITY);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const aabb_entry_t *a = &first.entries[first.at[i]], *b = &second.entries[second.at[i]];
+        const aabb_bounds_t own = aabb_bounds_load(a), other = aabb_bounds_load(b);
+        const lanes_t gap =
+            lanes_max(lanes_add(own.low, other.high), lanes_add(own.high, other.low));
+        const uint32_t a_item = aabb_target(a), b_item = aabb_target(b);
+        const uint32_t is_spared = spared ? (marks[a_item] | marks[b_item]) & spared : 0;
+        pairs->sides[0][kept] = a_item;
+        pairs->sides[1][kept] = b_item;
+        kept += ((lanes_mask(lanes_at_most(deep, gap)) & AABB_XYZ) | is_spared) != 0;
+    }
+    return (uint32_t)kept;
+}
+
 static void report(aabb_join_t *join, const aabb_side_t sides[2], uint32_t count,
                    aabb_frontier_t *pairs) {
-    const aabb_side_t first = sides[0], second = sides[1];
-    for (uint32_t i = 0; i < count; i++) {
-        pairs->sides[0][i] = aabb_target(entry_of(first, i));
-        pairs->sides[1][i] = aabb_target(entry_of(second, i));
-    }
-    pairs->count = count;
+    static const aabb_sieve_t keeps_all = {.depth = {INFINITY, INFINITY, INFINITY}};
+    const aabb_sieve_t *sieve = join->sieve ? join->sieve : &keeps_all;
+    pairs->count = sieve->spared ? sift(sieve, sieve->spared, sides, count, pairs)
+                                 : sift(sieve, 0, sides, count, pairs);
     join->ended = !join->found(join->context, pairs);
 }
 

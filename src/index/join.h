@@ -8,14 +8,23 @@
  * Returns false to end the join. */
 typedef bool aabb_found_fn(void *context, aabb_frontier_t *pairs);
 
+/* Drops the pairs that still overlap when either is moved by `depth` on any axis, unless one of
+ * them has a `spared` bit in its byte of `marks`. */
+typedef struct aabb_sieve {
+    float depth[4];
+    const uint8_t *marks;
+    uint8_t spared;
+} aabb_sieve_t;
+
 /* One worker's part in a join. */
 typedef struct aabb_join {
     const aabb_kernel_t *kernel;
     aabb_frontier_t *frontiers; /* aabb_join_depth() of them. */
     aabb_found_fn *found;
     void *context;
-    bool all_meet; /* No pair would be culled by its layers. */
-    uint64_t work; /* Counts the nodes visited. */
+    const aabb_sieve_t *sieve; /* May be NULL. */
+    bool all_meet;             /* No pair would be culled by its layers. */
+    uint64_t work;             /* Counts the nodes visited. */
     bool ended;
     bool is_cold; /* The join's own. */
 } aabb_join_t;

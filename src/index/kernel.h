@@ -73,6 +73,11 @@ typedef struct aabb_kernel {
     uint32_t (*pair_up)(aabb_side_t targets, uint32_t count, uint32_t hints,
                         aabb_frontier_t *found);
 
+    /* Gives the items in each leaf among these nodes their boxes, and the leaf their bounds. It
+     * reads up to 8 bytes past a box. */
+    void (*fit_leaves)(const aabb_tree_t *tree, const aabb_box_t *boxes, uint32_t first,
+                       uint32_t end);
+
     /* aabb_hit_between() for pairs of items, in all three arrays padded to a multiple of 8. Ties
      * and depths near zero are left open; it returns whether there are any. */
     bool (*hits)(const aabb_box_t *boxes, const uint32_t *selves, const uint32_t *others,

@@ -72,6 +72,26 @@ LANES_FN uint32_t append_pairs(uint32_t *probes, uint32_t *entries, uint32_t pro
     return (uint32_t)_mm_popcnt_u32(mask);
 }
 
+LANES_FN void fit_leaf(aabb_entry_t *leaf, const aabb_box_t *boxes, aabb_entry_t *above) {
+    enum { INTEGER_LANES = 0x88 };
+    const __m256i spread = _mm256_setr_epi32(0, 1, 2, 2, 3, 4, 5, 5);
+    const lanes_t signs = _mm256_setr_ps(0, 0, 0, 0, -0.0f, -0.0f, -0.0f, 0);
+    const lanes_t kept_from =
+        _mm256_blend_ps(lanes_splat(INFINITY), lanes_splat(-INFINITY), INTEGER_LANES);
+    lanes_t all = lanes_splat(INFINITY);
+    AABB_UNROLL
+    for (int lane = 0; lane < AABB_FANOUT; lane++) {
+        const lanes_t old = lanes_load(&leaf[lane]),
+                      box = lanes_load(&boxes[aabb_target(&leaf[lane])]);
+        const lanes_t entry =
+            _mm256_blendv_ps(lanes_xor(_mm256_permutevar8x32_ps(box, spread), signs), old,
+                             lanes_at_most(kept_from, old));
+        lanes_store(&leaf[lane], entry);
+        all = lanes_min(all, entry);
+    }
+    lanes_store(above, _mm256_blend_ps(all, lanes_load(above), INTEGER_LANES));
+}
+
 LANES_FN void load_columns(const void *const rows[LANE_COUNT], size_t offset, lanes_t columns[4]) {
     AABB_UNROLL
     for (int i = 0; i < 4; i++) {

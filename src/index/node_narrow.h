@@ -54,6 +54,27 @@ LANES_FN uint32_t append_pairs(uint32_t *probes, uint32_t *entries, uint32_t pro
     return (uint32_t)set_count[low] + set_count[high];
 }
 
+LANES_FN lanes_t refreshed(lanes_t old, lanes_t faces) {
+    const lanes_t kept = lanes_at_most(lanes_set(INFINITY, INFINITY, INFINITY, -INFINITY), old);
+    return lanes_or(lanes_and(old, kept), lanes_without(faces, kept));
+}
+
+/* Gives each entry of a leaf its item's box, unless it is empty, and `above` their bounds. */
+LANES_FN void fit_leaf(aabb_entry_t *leaf, const aabb_box_t *boxes, aabb_entry_t *above) {
+    aabb_bounds_t all = {lanes_splat(INFINITY), lanes_splat(INFINITY)};
+    AABB_UNROLL
+    for (int lane = 0; lane < AABB_FANOUT; lane++) {
+        const aabb_box_t *box = &boxes[aabb_target(&leaf[lane])];
+        const aabb_bounds_t old = aabb_bounds_load(&leaf[lane]);
+        const aabb_bounds_t entry = {
+            refreshed(old.low, lanes_load(&box->min)),
+            refreshed(old.high, lanes_xor(lanes_load(&box->max), lanes_splat(-0.0f)))};
+        aabb_bounds_store(&leaf[lane], entry);
+        all = aabb_bounds_union(all, entry);
+    }
+    aabb_entry_set_box(above, all);
+}
+
 /* Column c gets word c of the four at `offset` in each of LANE_COUNT rows. */
 LANES_FN void load_columns(const void *const rows[LANE_COUNT], size_t offset, lanes_t columns[4]) {
     AABB_UNROLL

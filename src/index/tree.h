@@ -74,8 +74,8 @@ void aabb_tree_tighten(aabb_tree_t *tree, uint32_t at);
 
 /* ---- tree_pack.c ---- */
 
-/* Shrinks every entry to fit. */
-void aabb_tree_refit(aabb_tree_t *tree, const aabb_workers_t *workers);
+/* Fits every entry higher than `fitted_height` to those below it. */
+void aabb_tree_refit(aabb_tree_t *tree, uint32_t fitted_height, const aabb_workers_t *workers);
 
 /* How many entries of scratch space a pack of `item_count` items needs. */
 AABB_INLINE uint64_t aabb_pack_room(uint32_t item_count) {
@@ -84,8 +84,9 @@ AABB_INLINE uint64_t aabb_pack_room(uint32_t item_count) {
 
 /* Copies the items to `items`, which has the pack's room. */
 void aabb_tree_gather(const aabb_tree_t *tree, aabb_entry_t *items);
-/* Replaces the tree with a full one of `items`, and overwrites those. */
-void aabb_tree_pack(aabb_tree_t *tree, aabb_entry_t *items, uint32_t count,
+/* Replaces the tree with a full one of `items`, and overwrites those. One that `is_to_last` takes
+ * longer to pack, and less time to search from the top. */
+void aabb_tree_pack(aabb_tree_t *tree, aabb_entry_t *items, uint32_t count, bool is_to_last,
                     const aabb_workers_t *workers);
 
 #endif

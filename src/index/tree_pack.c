@@ -1,5 +1,6 @@
 /* Work on a whole tree at once: refitting it, and building it anew from the leaves up. */
 #include "index/bounds.h"
+#include "index/nest.h"
 #include "index/tile.h"
 #include "index/tree.h"
 
@@ -7,6 +8,7 @@
 
 typedef struct refit {
     aabb_tree_t *tree;
+    uint32_t fitted_height;
     aabb_branches_t branches;
 } refit_t;
 
@@ -15,12 +17,13 @@ AABB_INLINE void fit_entry(const aabb_tree_t *tree, aabb_entry_t *entry) {
     aabb_bounds_store(entry, aabb_bounds_of_node(aabb_node_entries(tree, node), node));
 }
 
-static void fit_below(const aabb_tree_t *tree, uint32_t node) {
+static void fit_below(const refit_t *refit, uint32_t node) {
+    const aabb_tree_t *tree = refit->tree;
     const aabb_node_t info = tree->nodes[node];
-    if (info.height == 1) return;
+    if (info.height <= refit->fitted_height + 1) return;
     for (uint32_t lanes = info.used_lanes; lanes; lanes &= lanes - 1) {
         aabb_entry_t *entry = &aabb_node_entries(tree, node)[aabb_lowest_bit(lanes)];
-        if (info.height > 2) fit_below(tree, aabb_target(entry));
+        if (info.height > refit->fitted_height + 2) fit_below(refit, aabb_target(entry));
         fit_entry(tree, entry);
     }
 }
@@ -29,12 +32,13 @@ static void fit_branch(void *data, uint32_t task, uint32_t worker) {
     (void)worker;
     const refit_t *refit = data;
     const uint32_t at = refit->branches.at[refit->branches.trunk_count + task];
-    fit_below(refit->tree, aabb_target(&refit->tree->entries[at]));
+    fit_below(refit, aabb_target(&refit->tree->entries[at]));
 }
 
-void aabb_tree_refit(aabb_tree_t *tree, const aabb_workers_t *workers) {
+void aabb_tree_refit(aabb_tree_t *tree, uint32_t fitted_height, const aabb_workers_t *workers) {
     refit_t refit;
     refit.tree = tree;
+    refit.fitted_height = fitted_height;
     aabb_tree_branches(tree, aabb_workers_for(workers, tree->item_count), &refit.branches);
     aabb_workers_run(workers, tree->item_count, fit_branch, &refit,
                      refit.branches.count - refit.branches.trunk_count);
@@ -79,7 +83,7 @@ static void adopt(void *context, uint32_t first, uint32_t end) {
     }
 }
 
-void aabb_tree_pack(aabb_tree_t *tree, aabb_entry_t *items, uint32_t count,
+void aabb_tree_pack(aabb_tree_t *tree, aabb_entry_t *items, uint32_t count, bool is_to_last,
                     const aabb_workers_t *workers) {
     aabb_tree_clear(tree);
     if (!count) return;
@@ -88,14 +92,20 @@ void aabb_tree_pack(aabb_tree_t *tree, aabb_entry_t *items, uint32_t count,
     for (;; tree->height++) {
         /* The entries for the level above wait in the nodes that they will end up in. */
         const uint32_t node_count = (count + AABB_FANOUT - 1) / AABB_FANOUT;
-        level_t level = {tree, tree->node_count,
-                         aabb_node_entries(tree, tree->node_count + node_count)};
-        aabb_tile(items, aabb_node_entries(tree, level.first_node), count, workers, adopt, &level);
+        aabb_entry_t *entries = aabb_node_entries(tree, tree->node_count);
+        level_t level = {tree, tree->node_count, entries + (size_t)node_count * AABB_FANOUT};
+        if (tree->height == 1 || !is_to_last) {
+            if (tree->height > 1) memcpy(items, entries, count * sizeof *items);
+            aabb_tile(items, entries, count, workers, adopt, &level);
+        } else {
+            if (tree->height == 2) aabb_nest(entries, items, count, workers);
+            adopt(&level, 0, count);
+        }
         tree->node_count += node_count;
         count = node_count;
-        memcpy(items, level.above, count * sizeof *items);
         if (count == 1) break;
     }
+    items = aabb_node_entries(tree, tree->node_count);
     tree->entries[AABB_ROOT] = items[0];
     tree->parents[aabb_target(&items[0])] = AABB_ROOT;
 }

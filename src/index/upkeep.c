@@ -9,7 +9,8 @@ enum {
     MIN_INSERTIONS_PER_PACK = 64,
     /* How much taller than a packed tree edits may make one. */
     SPARE_HEIGHT = 4,
-    LEAF_SAMPLES = 16
+    LEAF_SAMPLES = 16,
+    NODES_PER_TASK = 512
 };
 
 /* Queries cannot report their work. This keeps a tree fit for them when no join needs it to be. */
@@ -27,6 +28,45 @@ static float typical_leaf_girth(const aabb_tree_t *tree) {
     return count ? aabb_bits_float((uint32_t)(log_sum / count)) : 0;
 }
 
+/* Widened by this, a search meets only a few more nodes, even where they are smallest. */
+static float longest_drift(const aabb_tree_t *tree) {
+    float girth = aabb_entry_girth(&tree->entries[AABB_ROOT]);
+    for (uint32_t node = 1 + tree->item_count / AABB_FANOUT; node < tree->node_count; node++) {
+        if (tree->nodes[node].height == 2 && tree->nodes[node].used_lanes == UINT8_MAX)
+            girth = AABB_MIN(aabb_entry_girth(&tree->entries[tree->parents[node]]), girth);
+    }
+    return AABB_MIN(girth / 4, AABB_MAX_DRIFT);
+}
+
+void aabb_group_caught_up(aabb_group_t *group) {
+    lanes_store(group->drift, lanes_max(lanes_load(group->drift), lanes_load(group->lag)));
+    lanes_store(group->lag, lanes_splat(0));
+}
+
+typedef struct catch_up {
+    const aabb_index_t *index;
+    const aabb_tree_t *tree;
+} catch_up_t;
+
+static void catch_up_nodes(void *data, uint32_t task, uint32_t worker) {
+    (void)worker;
+    const catch_up_t *job = data;
+    const uint32_t first = task * NODES_PER_TASK;
+    job->index->kernel->fit_leaves(job->tree, job->index->boxes, first,
+                                   AABB_MIN(first + NODES_PER_TASK, job->tree->node_count));
+}
+
+/* Returns the height up to which it has fitted the tree. The rest must follow at once. */
+static uint32_t catch_up(const aabb_index_t *index, aabb_group_t *group,
+                         const aabb_workers_t *workers) {
+    if (!aabb_group_lags(group)) return 0;
+    catch_up_t job = {index, &group->tree};
+    aabb_workers_run(workers, group->tree.item_count, catch_up_nodes, &job,
+                     (group->tree.node_count + NODES_PER_TASK - 1) / NODES_PER_TASK);
+    aabb_group_caught_up(group);
+    return 1;
+}
+
 aabb_entry_t *aabb_index_begin_pack(aabb_index_t *index, aabb_group_t *group, uint32_t count) {
     const uint64_t size = aabb_pack_room(count) * sizeof(aabb_entry_t);
     const bool reserved = aabb_tree_reserve_items(&group->tree, index->allocator, count) &&
@@ -36,16 +76,18 @@ aabb_entry_t *aabb_index_begin_pack(aabb_index_t *index, aabb_group_t *group, ui
 
 void aabb_index_pack(aabb_index_t *index, aabb_group_t *group, uint32_t count,
                      const aabb_workers_t *workers) {
-    aabb_tree_pack(&group->tree, index->scratch.data, count, workers);
+    aabb_tree_pack(&group->tree, index->scratch.data, count, !group->may_drift, workers);
     group->insertions = 0;
     group->count_before = count;
     group->total_work = group->last_work = group->rounds = 0;
     group->packed_leaf_girth = typical_leaf_girth(&group->tree);
+    group->longest_drift = longest_drift(&group->tree);
 }
 
 static bool repack(aabb_index_t *index, aabb_group_t *group, const aabb_workers_t *workers) {
     aabb_entry_t *items = aabb_index_begin_pack(index, group, group->tree.item_count);
     if (!items) return false;
+    (void)catch_up(index, group, workers);
     aabb_tree_gather(&group->tree, items);
     aabb_index_pack(index, group, group->tree.item_count, workers);
     return true;
@@ -62,7 +104,7 @@ bool aabb_index_reserve(aabb_index_t *index, uint32_t group) {
 }
 
 bool aabb_group_is_busy(const aabb_group_t *group) {
-    return group->changes && group->changes >= group->tree.item_count / AABB_BUSY_RATIO;
+    return aabb_group_changes(group) > group->tree.item_count / AABB_BUSY_RATIO;
 }
 
 /* Joins get dearer as items drift. The mean cost of a round, the pack's included, is least if the
@@ -78,7 +120,7 @@ bool aabb_index_refresh(aabb_index_t *index, aabb_group_t *group, const aabb_wor
         typical_leaf_girth(&group->tree) > max_leaf_growth * group->packed_leaf_girth) {
         return repack(index, group, workers);
     }
-    aabb_tree_refit(&group->tree, workers);
+    aabb_tree_refit(&group->tree, catch_up(index, group, workers), workers);
     return true;
 }
 
@@ -89,7 +131,9 @@ void aabb_index_end_round(aabb_index_t *index) {
             group->total_work += group->last_work;
             group->rounds++;
         }
-        group->changes = group->insertions = 0;
+        group->may_drift = group->moves > group->tree.item_count / AABB_BUSY_RATIO;
+        lanes_store(group->drift, lanes_splat(0));
+        group->moves = group->other_changes = group->insertions = 0;
         group->count_before = group->tree.item_count;
     }
 }

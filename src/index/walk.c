@@ -16,21 +16,79 @@ static uint32_t sight_into(const aabb_walk_t *walk, const aabb_group_t *group) {
     return mask && group->tree.item_count ? aabb_sight(0, mask) : 0;
 }
 
+/* ---- Trees that lag ---- */
+
+/* Stands between a kernel and the caller, and offers each item as it is now. */
+typedef struct relay {
+    const aabb_box_t *boxes, *region;
+    aabb_visit_fn *visit;
+    aabb_meet_fn *meet;
+    void *context;
+} relay_t;
+
+static bool relay_visit(void *context, const aabb_entry_t *item) {
+    const relay_t *relay = context;
+    const aabb_box_t *box = &relay->boxes[aabb_target(item)];
+    const aabb_entry_t now = aabb_entry(box, aabb_target(item), item->sight);
+    return !aabb_boxes_overlap(box, relay->region) || relay->visit(relay->context, &now);
+}
+
+static float relay_meet(void *context, const aabb_entry_t *item, float limit) {
+    const relay_t *relay = context;
+    const aabb_entry_t now =
+        aabb_entry(&relay->boxes[aabb_target(item)], aabb_target(item), item->sight);
+    return relay->meet(relay->context, &now, limit);
+}
+
+static bool walk_lagging_region(const aabb_index_t *index, const aabb_group_t *group,
+                                const aabb_box_t *box, aabb_region_t region) {
+    relay_t relay = {index->boxes, box, region.visit, NULL, region.context};
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        region.entry.min[axis] = aabb_below_lag(group, axis, region.entry.min[axis]);
+        region.entry.negated_max[axis] =
+            aabb_below_lag(group, axis, region.entry.negated_max[axis]);
+    }
+    region.visit = relay_visit;
+    region.context = &relay;
+    return index->kernel->walk_region(&group->tree, &region);
+}
+
+static float walk_lagging_path(const aabb_index_t *index, const aabb_group_t *group,
+                               aabb_path_t path, float limit) {
+    relay_t relay = {index->boxes, NULL, NULL, path.meet, path.context};
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        path.min[axis] = aabb_below_lag(group, axis, path.min[axis]);
+        path.max[axis] = -aabb_below_lag(group, axis, -path.max[axis]);
+    }
+    path.meet = relay_meet;
+    path.context = &relay;
+    return index->kernel->walk_path(&group->tree, &path, limit);
+}
+
+/* ---- Walks ---- */
+
 bool aabb_walk_region(const aabb_walk_t *walk, const aabb_box_t *box, aabb_visit_fn *visit,
                       void *context) {
-    for (uint32_t number = 0; number < walk->index->group_count; number++) {
-        const aabb_group_t *group = &walk->index->groups[number];
+    const aabb_index_t *index = walk->index;
+    for (const aabb_group_t *group = index->groups; group < index->groups + index->group_count;
+         group++) {
         const aabb_region_t region = {aabb_entry(box, 0, sight_into(walk, group)), visit, context};
-        if (region.entry.sight && !walk->kernel->walk_region(&group->tree, &region)) return false;
+        if (!region.entry.sight) continue;
+        if (aabb_group_lags(group) ? !walk_lagging_region(index, group, box, region)
+                                   : !index->kernel->walk_region(&group->tree, &region))
+            return false;
     }
     return true;
 }
 
 static void follow(const aabb_walk_t *walk, aabb_path_t *path, float limit) {
-    for (uint32_t number = 0; number < walk->index->group_count; number++) {
-        const aabb_group_t *group = &walk->index->groups[number];
+    const aabb_index_t *index = walk->index;
+    for (const aabb_group_t *group = index->groups; group < index->groups + index->group_count;
+         group++) {
         path->wanted_sight = aabb_sight_wanted(sight_into(walk, group));
-        if (path->wanted_sight) limit = walk->kernel->walk_path(&group->tree, path, limit);
+        if (!path->wanted_sight) continue;
+        limit = aabb_group_lags(group) ? walk_lagging_path(index, group, *path, limit)
+                                       : index->kernel->walk_path(&group->tree, path, limit);
     }
 }
 
@@ -38,8 +96,8 @@ void aabb_walk_cast(const aabb_walk_t *walk, aabb_box_t box, aabb_vec_t delta, a
                     void *context) {
     /* A 2D box is met at any z, even one beyond its own. */
     if (AABB_MAX(-box.min.z, box.max.z) + fabsf(delta.z) >= AABB_LIMIT) {
-        box.min.z = -FLT_MAX;
-        box.max.z = FLT_MAX;
+        box.min.z = -4 * AABB_LIMIT;
+        box.max.z = 4 * AABB_LIMIT;
         delta.z = 0;
     }
     aabb_path_t path = {.is_cast = true, .meet = meet, .context = context};

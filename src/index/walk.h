@@ -4,11 +4,9 @@
 #define AABB_INDEX_WALK_H
 
 #include "index/index.h"
-#include "index/kernel.h"
 
 typedef struct aabb_walk {
     const aabb_index_t *index;
-    const aabb_kernel_t *kernel;
     uint64_t mask; /* The layers that are wanted. */
 } aabb_walk_t;
 

@@ -146,9 +146,8 @@ static bool meet(visit_t *visit, uint32_t slot) {
 static double thickest_skin(const aabb_index_t *index, int axis) {
     double thickest = 0;
     for (uint32_t group = AABB_STATIC_GROUP + 1; group < index->group_count; group++) {
-        const aabb_tree_t *tree = &index->groups[group].tree;
-        if (!tree->item_count) continue;
-        const aabb_box_t all = aabb_entry_box(&tree->entries[AABB_ROOT]);
+        if (!index->groups[group].tree.item_count) continue;
+        const aabb_box_t all = aabb_group_bounds(&index->groups[group]);
         const aabb_box_t span = {{.x = aabb_on(&all.min, axis)}, {.x = aabb_on(&all.max, axis)}};
         const double skin = aabb_body_of(&span, aabb_size(span)).skin[AABB_X];
         thickest = AABB_MAX(thickest, skin);

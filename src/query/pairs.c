@@ -45,7 +45,7 @@ static collide_status_t pack(pairing_t *pairing, uint32_t side, array_t array) {
         items[i].sight = aabb_sight(1, 1);
         aabb_entry_set_box(&items[i], aabb_bounds_of_corners(corners));
     }
-    aabb_index_pack(&world->index, group, count, &world->host.workers);
+    aabb_tree_pack(&group->tree, items, count, false, &world->host.workers);
     pairing->trees[side] = pairing->trees[1] = &group->tree;
     pairing->depth = AABB_MAX(pairing->depth, aabb_join_depth(group->tree.height));
     return COLLIDE_OK;
@@ -71,7 +71,7 @@ static bool keep_pairs(void *context, aabb_frontier_t *found) {
 static void join_branch(void *data, uint32_t task, uint32_t worker) {
     pairing_t *pairing = data;
     aabb_frontier_t *frontiers = pairing->world->frontiers.data;
-    aabb_join_t join = {.kernel = pairing->world->host.kernel,
+    aabb_join_t join = {.kernel = pairing->world->index.kernel,
                         .frontiers = frontiers + (size_t)worker * pairing->depth,
                         .found = keep_pairs,
                         .context = pairing,
@@ -137,7 +137,7 @@ static collide_status_t pack_arrays(pairing_t *pairing, const array_t *arrays,
         if (!aabb_buffer_reserve(&world->host.allocator, &world->staged,
                                  array.count * sizeof(uint32_t), 0))
             return aabb_fail_memory(world, pairing->function);
-        aabb_index_set_columns(&world->index, world->staged.data, NULL);
+        aabb_index_set_columns(&world->index, NULL, world->staged.data, NULL);
         const collide_status_t status = pack(pairing, side, array);
         if (status) return status;
     }

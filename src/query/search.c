@@ -1,7 +1,7 @@
 #include "query/search.h"
 
 aabb_search_t aabb_search_of(const collide_world_t *world, const collide_filter_t *filter) {
-    const aabb_walk_t walk = {&world->index, world->host.kernel, filter->mask};
+    const aabb_walk_t walk = {&world->index, filter->mask};
     return (aabb_search_t){world, walk, filter->ignore, filter->ignore_count,
                            aabb_walk_knows_layers(&walk)};
 }

@@ -12,37 +12,57 @@ AABB_INLINE uint32_t unchanged_axes(const collide_world_t *world, uint32_t slot,
                                            lanes_equal(lanes_load(&old->max), corners.max)));
 }
 
-static AABB_NOINLINE void store_any_box(collide_world_t *world, uint32_t slot, lanes_t min,
-                                        lanes_t max) {
-    const aabb_corners_t corners = {min, max};
+/* On each axis, how far the face that moves most would move. */
+AABB_INLINE lanes_t shift_of(const aabb_box_t *old, aabb_corners_t corners) {
+    const lanes_t magnitude = lanes_set_bits(INT32_MAX, INT32_MAX, INT32_MAX, 0);
+    return lanes_max(lanes_and(lanes_sub(corners.min, lanes_load(&old->min)), magnitude),
+                     lanes_and(lanes_sub(corners.max, lanes_load(&old->max)), magnitude));
+}
+
+static void keep_true_size(collide_world_t *world, uint32_t slot, uint32_t kept_axes) {
+    const aabb_vec_t size = aabb_size(world->boxes[slot]);
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        if (!(kept_axes >> axis & 1)) *aabb_at(&world->sizes[slot], axis) = aabb_on(&size, axis);
+}
+
+AABB_INLINE void set_box(collide_world_t *world, uint32_t slot, aabb_corners_t corners,
+                         bool may_drift) {
     const uint32_t kept_axes = unchanged_axes(world, slot, corners);
+    if (kept_axes == AABB_XYZ) return;
+    const lanes_t shift = shift_of(&world->boxes[slot], corners);
     aabb_write_box(&world->boxes[slot], corners);
-    if (world->marks[slot] & AABB_REMEMBERS_SIZE) {
-        const aabb_vec_t size = aabb_size(world->boxes[slot]);
-        for (int axis = 0; axis < AABB_AXES; axis++)
-            if (!(kept_axes >> axis & 1))
-                *aabb_at(&world->sizes[slot], axis) = aabb_on(&size, axis);
-    }
+    if (world->marks[slot] & AABB_REMEMBERS_SIZE) keep_true_size(world, slot, kept_axes);
     if (!aabb_is_indexed(world, slot)) {
         aabb_restate(world, slot);
-    } else if (aabb_bits_add(world->changed, slot)) {
+        return;
+    }
+    const bool is_first = aabb_bits_add(world->changed, slot);
+    if (is_first && may_drift && aabb_index_try_drift(&world->index, slot, shift)) return;
+    world->marks[slot] |= AABB_JUMPED;
+    world->any_jumped = true;
+    if (is_first) {
         aabb_index_move_first(&world->index, world->group_of[slot], slot,
                               aabb_bounds_of_corners(corners));
     } else {
-        aabb_index_move(&world->index, slot, min, aabb_bounds_of_corners(corners).high);
+        aabb_index_settle(&world->index, slot, NULL);
     }
 }
 
-AABB_INLINE void set_box(collide_world_t *world, uint32_t slot, aabb_corners_t corners) {
-    if (AABB_UNLIKELY(unchanged_axes(world, slot, corners) == AABB_XYZ)) return;
-    const uint32_t group = world->group_of[slot];
-    if (AABB_UNLIKELY(world->marks[slot] & AABB_REMEMBERS_SIZE || group == AABB_NO_GROUP ||
-                      !aabb_bits_add(world->changed, slot))) {
-        store_any_box(world, slot, corners.min, corners.max);
-        return;
-    }
-    aabb_write_box(&world->boxes[slot], corners);
-    aabb_index_move_first(&world->index, group, slot, aabb_bounds_of_corners(corners));
+/* The usual case: a first move, no longer than others that have drifted. That it is so short also
+ * shows that the box is in range. False, with nothing done, in any other. */
+AABB_INLINE bool drift_along(collide_world_t *world, uint32_t slot, aabb_corners_t corners) {
+    aabb_group_t *group = &world->index.groups[world->group_of[slot]];
+    aabb_box_t *box = &world->boxes[slot];
+    const lanes_t shift = shift_of(box, corners);
+    const lanes_t is_short = lanes_and(lanes_at_most(corners.min, corners.max),
+                                       lanes_at_most(shift, lanes_load(group->lag)));
+    if (AABB_UNLIKELY(
+            lanes_mask(is_short) != AABB_XYZ || !lanes_mask(lanes_less(lanes_splat(0), shift)) ||
+            world->marks[slot] & AABB_REMEMBERS_SIZE || !aabb_bits_add(world->changed, slot)))
+        return false;
+    aabb_write_box(box, corners);
+    group->moves++;
+    return true;
 }
 
 static AABB_COLD collide_status_t refuse_box(const collide_world_t *world, const char *function,
@@ -51,18 +71,20 @@ static AABB_COLD collide_status_t refuse_box(const collide_world_t *world, const
     return aabb_accept_box(world, function, name, &copy);
 }
 
-static AABB_COLD collide_status_t refuse(const collide_world_t *world, const char *function,
-                                         collide_id_t id, const aabb_box_t *box) {
+static AABB_NOINLINE collide_status_t set_any_box(collide_world_t *world, const char *function,
+                                                  collide_id_t id, const aabb_box_t *box) {
     const collide_status_t status = aabb_check_id(world, function, id);
-    return status ? status : refuse_box(world, function, "box", box);
+    if (status) return status;
+    aabb_corners_t corners;
+    if (!aabb_read_box(&world->form, box, &corners)) return refuse_box(world, function, "box", box);
+    set_box(world, aabb_slot_of(id), corners, true);
+    return COLLIDE_OK;
 }
 
 collide_status_t collide_world_set_box(collide_world_t *world, collide_id_t id, aabb_box_t box) {
-    aabb_corners_t corners;
     if (AABB_UNLIKELY(!world || !aabb_world_has(world, id) ||
-                      !aabb_read_box(&world->form, &box, &corners)))
-        return refuse(world, __func__, id, &box);
-    set_box(world, aabb_slot_of(id), corners);
+                      !drift_along(world, aabb_slot_of(id), aabb_corners_of(&world->form, &box))))
+        return set_any_box(world, __func__, id, &box);
     return COLLIDE_OK;
 }
 
@@ -88,8 +110,9 @@ collide_status_t collide_world_set_boxes(collide_world_t *world, const collide_i
     }
     for (size_t row = 0; row < count; row++) {
         if (ids[row] == COLLIDE_NONE) continue;
-        (void)aabb_read_box(&world->form, &boxes[row], &corners);
-        set_box(world, aabb_slot_of(ids[row]), corners);
+        corners = aabb_corners_of(&world->form, &boxes[row]);
+        if (!drift_along(world, aabb_slot_of(ids[row]), corners))
+            set_box(world, aabb_slot_of(ids[row]), corners, true);
     }
     return COLLIDE_OK;
 }
@@ -101,9 +124,8 @@ aabb_vec_t aabb_true_size(const collide_world_t *world, uint32_t slot) {
 
 void aabb_carry_to(collide_world_t *world, uint32_t slot, const aabb_box_t *box) {
     const aabb_vec_t size = aabb_true_size(world, slot);
-    aabb_corners_t corners;
-    (void)aabb_read_box(&world->form, box, &corners);
-    set_box(world, slot, corners);
+    /* No drift: the next move will search the index, which is quicker if that does not lag. */
+    set_box(world, slot, aabb_corners_of(&world->form, box), false);
     world->sizes[slot] = size;
     world->marks[slot] |= AABB_REMEMBERS_SIZE;
 }

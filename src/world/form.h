@@ -25,15 +25,20 @@ AABB_INLINE aabb_bounds_t aabb_bounds_of_corners(aabb_corners_t corners) {
     return (aabb_bounds_t){corners.min, lanes_xor(corners.max, lanes_splat_bits(0x80000000U))};
 }
 
-/* Returns whether the box is valid. It reads a float at a time: a wider load from a box that the
- * caller has just stored would wait for all earlier stores to drain. */
-AABB_INLINE bool aabb_read_box(const aabb_box_form_t *form, const aabb_box_t *box,
-                               aabb_corners_t *corners) {
+/* It reads a float at a time: a wider load from a box that the caller has just stored would wait
+ * for all earlier stores to drain. */
+AABB_INLINE aabb_corners_t aabb_corners_of(const aabb_box_form_t *form, const aabb_box_t *box) {
     const lanes_t min = lanes_set(box->min.x, box->min.y, box->min.z, 0);
     const lanes_t max = lanes_set(box->max.x, box->max.y, box->max.z, 0);
     const lanes_t kept = lanes_load(form->kept_bits);
-    corners->min = lanes_add(lanes_and(min, kept), lanes_load(form->min_added));
-    corners->max = lanes_add(lanes_and(max, kept), lanes_load(form->max_added));
+    return (aabb_corners_t){lanes_add(lanes_and(min, kept), lanes_load(form->min_added)),
+                            lanes_add(lanes_and(max, kept), lanes_load(form->max_added))};
+}
+
+/* Returns whether the box is valid. */
+AABB_INLINE bool aabb_read_box(const aabb_box_form_t *form, const aabb_box_t *box,
+                               aabb_corners_t *corners) {
+    *corners = aabb_corners_of(form, box);
     const aabb_bounds_t bounds = aabb_bounds_of_corners(*corners);
     const lanes_t in_range = lanes_at_most(lanes_set(-AABB_LIMIT, -AABB_LIMIT, -AABB_LIMIT, 0),
                                            lanes_min(bounds.low, bounds.high));

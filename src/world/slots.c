@@ -23,7 +23,6 @@ static bool extend_private_columns(collide_world_t *world, uint32_t capacity) {
     rows = aabb_page_count(capacity);
     AABB_PAGED_COLUMNS(EXTEND)
 #undef EXTEND
-    aabb_index_set_columns(&world->index, world->places, world->group_of);
     return extended;
 }
 
@@ -57,8 +56,10 @@ static bool move_viewed_columns(collide_world_t *world, uint32_t capacity) {
 bool aabb_reserve_slots(collide_world_t *world, uint32_t capacity) {
     if (capacity <= world->slot_capacity) return true;
     capacity = (capacity + 15) & ~15U; /* Each viewed column then starts on a cache line. */
-    if (!extend_private_columns(world, capacity) || !move_viewed_columns(world, capacity))
-        return false;
+    const bool grown =
+        extend_private_columns(world, capacity) && move_viewed_columns(world, capacity);
+    aabb_index_set_columns(&world->index, world->boxes, world->places, world->group_of);
+    if (!grown) return false;
     memset(world->group_of + world->slot_capacity, AABB_NO_GROUP, capacity - world->slot_capacity);
     world->slot_capacity = capacity;
     return true;

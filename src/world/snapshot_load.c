@@ -143,7 +143,8 @@ static void swap_scratch(collide_world_t *a, collide_world_t *b) {
 }
 
 static bool replace_contents(collide_world_t *world, const aabb_snapshot_t *snapshot) {
-    collide_world_t aside = {.index.allocator = &world->host.allocator};
+    collide_world_t aside = {
+        .index = {.allocator = &world->host.allocator, .kernel = world->index.kernel}};
     aabb_set_dimensions(&aside, snapshot->header.dimensions);
     swap_scratch(world, &aside);
     uint32_t began_count = 0;

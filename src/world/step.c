@@ -22,18 +22,18 @@ static collide_status_t mend_index(collide_world_t *world) {
     for (uint32_t number = 0; number < index->group_count; number++) {
         aabb_group_t *group = &index->groups[number];
         if (!aabb_group_is_busy(group)) {
-            quiet_groups |= (uint32_t)(group->changes != 0) << number;
+            quiet_groups |= (uint32_t)(aabb_group_changes(group) != 0) << number;
         } else if (!aabb_index_refresh(index, group, &world->host.workers)) {
             return COLLIDE_ERROR_MEMORY;
         }
     }
     aabb_bit_cursor_t changed = aabb_changed_slots(world);
-    for (uint32_t slot; quiet_groups && aabb_bits_next(&changed, &slot);) {
-        if (!(quiet_groups >> world->group_of[slot] & 1)) continue;
-        const aabb_box_t *before =
-            world->marks[slot] & AABB_RESTATED ? world->boxes : world->past_boxes;
-        aabb_index_settle(index, slot, &before[slot]);
-    }
+    for (uint32_t slot; quiet_groups && aabb_bits_next(&changed, &slot);)
+        if (quiet_groups >> world->group_of[slot] & 1)
+            aabb_index_settle(index, slot,
+                              world->marks[slot] & AABB_RESTATED ? NULL : &world->past_boxes[slot]);
+    for (; quiet_groups; quiet_groups &= quiet_groups - 1)
+        aabb_group_caught_up(&index->groups[aabb_lowest_bit(quiet_groups)]);
     return COLLIDE_OK;
 }
 

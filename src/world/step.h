@@ -25,15 +25,6 @@ typedef struct aabb_step {
 AABB_INLINE uint64_t aabb_edge(uint32_t self, uint32_t low) { return (uint64_t)self << 32 | low; }
 AABB_INLINE uint32_t aabb_edge_self(uint64_t edge) { return (uint32_t)(edge >> 32); }
 
-/* Up to this many slots, a column of boxes fits the second-level cache and is not worth
- * prefetching. */
-enum { AABB_CACHED_SLOTS = 1 << 13 };
-
-AABB_INLINE void aabb_prefetch_box(const aabb_box_t *box) {
-    AABB_PREFETCH(&box->min.x);
-    AABB_PREFETCH(&box->max.z);
-}
-
 /* What to allocate beyond `size`, so that a steady scene soon stops allocating. */
 AABB_INLINE uint64_t aabb_headroom(uint64_t size) {
     /* Small counts swing widely, and cost little to pad. */

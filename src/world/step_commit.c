@@ -173,11 +173,11 @@ static bool remember_restated(const collide_world_t *world, uint32_t slot) {
     return !(world->flags[slot] & COLLIDE_SKIP_FIRST_STEP);
 }
 
-/* Of 64 slots from `base`, whether any is restated. */
-static bool any_restated(const uint8_t *marks) {
+/* The marks that any of 64 slots has. */
+static uint8_t marks_among(const uint8_t *marks) {
     uint8_t any = 0;
     for (int i = 0; i < 64; i++) any |= marks[i];
-    return any & AABB_RESTATED;
+    return any;
 }
 
 static void remember(const collide_world_t *world, uint32_t number) {
@@ -185,13 +185,15 @@ static void remember(const collide_world_t *world, uint32_t number) {
     for (uint64_t words = changed->used_words; words; words &= words - 1) {
         const uint32_t word = aabb_lowest_bit(words), base = number * AABB_PAGE_SIZE + word * 64;
         uint64_t bits = changed->words[word], sitting_out = 0;
-        if (bits == UINT64_MAX && !any_restated(world->marks + base)) {
+        if (bits == UINT64_MAX &&
+            !(marks_among(world->marks + base) & (AABB_RESTATED | AABB_JUMPED))) {
             memcpy(world->past_boxes + base, world->boxes + base, 64 * sizeof(aabb_box_t));
             bits = 0;
         }
         for (; bits; bits &= bits - 1) {
             const uint32_t slot = base + aabb_lowest_bit(bits);
             world->past_boxes[slot] = world->boxes[slot];
+            world->marks[slot] &= (uint8_t)~AABB_JUMPED;
             if (world->marks[slot] & AABB_RESTATED && !remember_restated(world, slot))
                 sitting_out |= bits & (0 - bits);
         }
@@ -244,6 +246,7 @@ void aabb_commit(aabb_step_t *step) {
             copy_from_staged(world, number);
     }
     world->contact_count += step->staged_count - step->old_count;
+    world->any_jumped = false;
     aabb_index_end_round(&world->index);
     admit_sitters(world);
 }

@@ -16,6 +16,7 @@ typedef struct search {
     const aabb_tree_t *tree, *other_tree;
     uint32_t frontiers_each, quiet_groups;
     bool all_meet;
+    aabb_sieve_t sieve;
     aabb_branches_t branches; /* Also keeps the counters off the cache line of the fields above. */
     /* Edges are counted on past the end of their buffer, so that one more try will do. */
     atomic_ullong edge_count;
@@ -29,7 +30,7 @@ AABB_INLINE uint32_t find_unknown_pairs(const collide_world_t *world, const aabb
     const uint8_t *marks = world->marks;
     const uint32_t *firsts = pairs->sides[0], *seconds = pairs->sides[1];
     const size_t count = pairs->count;
-    for (size_t i = 0; world->slot_count > AABB_CACHED_SLOTS && i < count; i++) {
+    for (size_t i = 0; world->slot_count > AABB_CACHED_BOXES && i < count; i++) {
         aabb_prefetch_box(&past[firsts[i]]);
         aabb_prefetch_box(&past[seconds[i]]);
     }
@@ -92,7 +93,7 @@ static bool keep_probed_edges(void *context, aabb_frontier_t *pairs) {
 static aabb_join_t begin_join(search_t *search, uint32_t worker, aabb_found_fn *found) {
     const collide_world_t *world = search->world;
     aabb_frontier_t *frontiers = world->frontiers.data;
-    return (aabb_join_t){.kernel = world->host.kernel,
+    return (aabb_join_t){.kernel = world->index.kernel,
                          .frontiers = frontiers + (size_t)worker * search->frontiers_each,
                          .found = found,
                          .context = search,
@@ -106,8 +107,19 @@ static void join_branch(void *data, uint32_t task, uint32_t worker) {
     search_t *search = data;
     aabb_join_t join = begin_join(search, worker, keep_fresh_edges);
     join.all_meet = search->all_meet;
+    join.sieve = &search->sieve;
     aabb_join_task(&join, search->tree, &search->branches, task, search->other_tree);
     atomic_fetch_add_explicit(&search->work, join.work, memory_order_relaxed);
+}
+
+/* A pair that overlaps by more than both can have drifted must have overlapped before. */
+static aabb_sieve_t sieve_for(const collide_world_t *world, const aabb_group_t *a,
+                              const aabb_group_t *b) {
+    aabb_sieve_t sieve = {.marks = world->marks};
+    if (world->restated_count || world->any_jumped) sieve.spared = AABB_RESTATED | AABB_JUMPED;
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        sieve.depth[axis] = (a->drift[axis] + b->drift[axis]) * AABB_DRIFT_PADDING;
+    return sieve;
 }
 
 static void join_groups(search_t *search, aabb_group_t *a, aabb_group_t *b) {
@@ -116,6 +128,7 @@ static void join_groups(search_t *search, aabb_group_t *a, aabb_group_t *b) {
     search->tree = a_is_smaller ? &a->tree : &b->tree;
     search->other_tree = a_is_smaller ? &b->tree : &a->tree;
     search->all_meet = aabb_groups_all_meet(a, b);
+    search->sieve = sieve_for(search->world, a, b);
     atomic_init(&search->work, 0);
     const uint32_t size = search->tree->item_count;
     aabb_tree_branches(search->tree, aabb_workers_for(workers, size), &search->branches);
@@ -181,7 +194,7 @@ static void search_index(search_t *search, uint32_t part_count) {
         const bool is_busy = aabb_group_is_busy(group);
         group->last_work = 0;
         search->quiet_groups |= (uint32_t)!is_busy << a;
-        quiet_changes += is_busy ? 0 : group->changes;
+        quiet_changes += is_busy ? 0 : aabb_group_changes(group);
         for (uint32_t b = 0; b <= a; b++) {
             if ((is_busy || aabb_group_is_busy(&index->groups[b])) && aabb_groups_meet(index, a, b))
                 join_groups(search, group, &index->groups[b]);
@@ -240,13 +253,16 @@ collide_status_t aabb_find_fresh_edges(aabb_step_t *step) {
 
 /* ---- Who saw a collider that has changed ---- */
 
-/* Sight need not be mutual, so its own list does not tell. But a watcher that has not changed is
- * still where it overlapped the collider's past box. */
+/* Its own list names those that it saw too. Any other watcher that has not changed is still where
+ * it overlapped the collider's past box. */
 static bool make_past_probe(const search_t *search, uint32_t slot, uint32_t group,
                             aabb_entry_t *probe) {
     const collide_world_t *world = search->world;
-    if (world->list_ids[slot] == COLLIDE_NONE ||
-        !(world->index.groups[group].masks & world->past_layers[slot]) ||
+    const aabb_group_t *watchers = &world->index.groups[group];
+    const bool saw_all =
+        !(world->marks[slot] & AABB_RESTATED) && world->masks[slot] & ~watchers->layers_missed;
+    if (saw_all || world->list_ids[slot] == COLLIDE_NONE ||
+        !(watchers->masks & world->past_layers[slot]) ||
         (group == AABB_STATIC_GROUP && !(world->marks[slot] & AABB_WAS_DYNAMIC)))
         return false;
     *probe = aabb_entry(&world->past_boxes[slot], slot, aabb_sight(world->past_layers[slot], 0));
@@ -261,6 +277,15 @@ static bool touch_found(void *context, aabb_frontier_t *pairs) {
 
 void aabb_touch_watchers(aabb_step_t *step) {
     collide_world_t *world = step->world;
+    const collide_contact_t *contacts = world->contacts.data;
+    aabb_bit_cursor_t changed = aabb_changed_slots(world);
+    for (uint32_t slot; aabb_bits_next(&changed, &slot);) {
+        const collide_range_t list = world->lists[slot];
+        for (uint32_t i = list.first; i < list.first + list.count; i++) {
+            const uint32_t other = aabb_slot_of(contacts[i].other);
+            if (world->masks[other] & world->past_layers[slot]) aabb_touch(world, other);
+        }
+    }
     search_t search;
     search.world = world;
     search.frontiers_each = 0;

@@ -49,7 +49,7 @@ static void find_hits(const collide_world_t *world, uint32_t *selves, uint32_t *
         selves[i] = selves[0];
         others[i] = others[0];
     }
-    if (!world->host.kernel->hits(world->boxes, selves, others, count, pushes)) return;
+    if (!world->index.kernel->hits(world->boxes, selves, others, count, pushes)) return;
     for (uint32_t i = 0; i < count; i++) {
         if (pushes[i].state != AABB_PUSH_OPEN) continue;
         const aabb_box_t *self = &world->boxes[selves[i]], *other = &world->boxes[others[i]];

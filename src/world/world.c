@@ -34,7 +34,7 @@ static aabb_host_t host_from(const collide_options_t *options) {
         .allocator = {options->allocate, options->context, 0},
         .workers = {AABB_MIN(threads, AABB_MAX_WORKERS), options->parallel_for, options->context},
         .on_error = options->on_error,
-        .kernel = aabb_kernel(0),
+
         .capacity = options->capacity,
         /* A step indexes its old and its new contacts together, in 32 bits. */
         .max_contacts = AABB_MIN(contacts, INT32_MAX)};
@@ -66,6 +66,7 @@ collide_status_t aabb_world_create(const collide_options_t *options, const char 
     world->host = host;
     aabb_set_dimensions(world, options->dimensions);
     world->index.allocator = &world->host.allocator;
+    world->index.kernel = aabb_kernel(0);
     if (!aabb_reserve_slots(world, host.capacity)) {
         (void)aabb_fail_memory(world, function);
     } else if (!start_threads(&world->host)) {
@@ -109,7 +110,7 @@ const char *collide_kernel_name(uint32_t index) {
 }
 
 const char *collide_world_kernel(const collide_world_t *world) {
-    return aabb_check_world(world, __func__) ? world->host.kernel->name : "";
+    return aabb_check_world(world, __func__) ? world->index.kernel->name : "";
 }
 
 collide_status_t collide_world_set_kernel(collide_world_t *world, const char *name) {
@@ -117,7 +118,7 @@ collide_status_t collide_world_set_kernel(collide_world_t *world, const char *na
     if (!name) return aabb_fail_null(world, __func__, "name");
     for (uint32_t i = 0; aabb_kernel(i); i++) {
         if (strcmp(aabb_kernel(i)->name, name) != 0) continue;
-        world->host.kernel = aabb_kernel(i);
+        world->index.kernel = aabb_kernel(i);
         return COLLIDE_OK;
     }
     return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, __func__,

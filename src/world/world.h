@@ -9,7 +9,6 @@
 
 #include "base/bitset.h"
 #include "index/index.h"
-#include "index/kernel.h"
 #include "world/form.h"
 
 #define AABB_MAX_SLOTS (1U << 28)
@@ -30,6 +29,8 @@ enum {
     AABB_RESTATED = 1 << 0,
     /* `sizes` has its true size, which rounding has kept the box from showing. */
     AABB_REMEMBERS_SIZE = 1 << 1,
+    /* It has moved since the last step by other than one drift. */
+    AABB_JUMPED = 1 << 2,
     AABB_WAS_DYNAMIC = 1 << 7 /* Placed so that a shift makes it AABB_RANK_DYNAMIC. */
 };
 
@@ -83,7 +84,6 @@ typedef struct aabb_host {
     aabb_workers_t workers;
     aabb_pool_t *pool;
     void (*on_error)(void *context, collide_status_t status, const char *message);
-    const aabb_kernel_t *kernel;
     uint32_t capacity, max_contacts;
     aabb_buffer_t self;
 } aabb_host_t;
@@ -95,6 +95,7 @@ struct collide_world {
     AABB_PAGED_COLUMNS(AABB_COLUMN_POINTER)
     uint32_t slot_count, slot_capacity, collider_count, free_count;
     uint32_t restated_count;
+    bool any_jumped;
     bool is_2d;
     bool flushed_denormals; /* During the last step. */
     aabb_index_t index;
@@ -163,7 +164,7 @@ AABB_INLINE aabb_bit_cursor_t aabb_changed_slots(const collide_world_t *world) {
 AABB_INLINE uint32_t aabb_change_count(const collide_world_t *world) {
     uint32_t count = world->restated_count;
     for (uint32_t group = 0; group < world->index.group_count; group++)
-        count += AABB_MIN(world->index.groups[group].changes,
+        count += AABB_MIN(aabb_group_changes(&world->index.groups[group]),
                           world->index.groups[group].tree.item_count);
     return count;
 }

@@ -1,0 +1,30 @@
+/* A kernel's part in a refit: bringing leaves up to date with their items' boxes. */
+#ifndef AABB_INDEX_KERNEL_FIT_H
+#define AABB_INDEX_KERNEL_FIT_H
+
+#include "index/kernel.h"
+
+static LANES_TARGET void fit_leaves(const aabb_tree_t *tree, const aabb_box_t *boxes,
+                                    uint32_t first, uint32_t end) {
+    enum { LEAVES_AHEAD = 4 };
+    aabb_entry_t *entries = tree->entries;
+    const aabb_node_t *nodes = tree->nodes;
+    const uint32_t *parents = tree->parents;
+    const bool is_cold = tree->item_count > AABB_CACHED_BOXES;
+    for (size_t node = first; node < end; node++) {
+        if (is_cold && node + LEAVES_AHEAD < end && nodes[node + LEAVES_AHEAD].height == 1) {
+            const aabb_entry_t *ahead = &entries[(node + LEAVES_AHEAD) * AABB_FANOUT];
+            AABB_UNROLL
+            for (int lane = 0; lane < AABB_FANOUT; lane++)
+                aabb_prefetch_box(&boxes[aabb_target(&ahead[lane])]);
+            AABB_PREFETCH(&entries[parents[node + LEAVES_AHEAD]]);
+            AABB_UNROLL
+            for (size_t lane = 0; lane < AABB_FANOUT; lane += 2)
+                AABB_PREFETCH_PAST(&ahead[lane], LEAVES_AHEAD * AABB_FANOUT * sizeof *ahead);
+        }
+        if (nodes[node].height == 1)
+            fit_leaf(&entries[node * AABB_FANOUT], boxes, &entries[parents[node]]);
+    }
+}
+
+#endif
