@@ -5,6 +5,10 @@
  * leaf's girth. In 3D that is three quarters of a side. */
 static const float travel_before_rehoming = 0.25f;
 
+/* But a packed tree is full, and splits all the way up to take an item in. So its leaves are left
+ * alone until they have grown this much. */
+static const float tolerated_growth = 1.3f;
+
 void aabb_index_free(aabb_index_t *index) {
     for (uint32_t group = 0; group < AABB_MAX_GROUPS; group++)
         aabb_tree_free(&index->groups[group].tree, index->allocator);
@@ -37,10 +41,6 @@ bool aabb_groups_meet(const aabb_index_t *index, uint32_t a, uint32_t b) {
     const aabb_group_t *other = &index->groups[b];
     return (a != AABB_STATIC_GROUP || b != AABB_STATIC_GROUP) &&
            meets(&index->groups[a], other->layers, other->masks);
-}
-
-bool aabb_groups_all_meet(const aabb_group_t *a, const aabb_group_t *b) {
-    return ~(a->layers_missed | b->masks_missed) || ~(b->layers_missed | a->masks_missed);
 }
 
 aabb_box_t aabb_group_bounds(const aabb_group_t *group) {
@@ -79,7 +79,8 @@ uint32_t aabb_index_choose_group(const aabb_index_t *index, bool dynamic, uint64
 void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask,
                       bool blinded) {
     index->groups[group].layers_missed |= ~layers;
-    index->groups[group].masks_missed |= blinded ? UINT64_MAX : ~mask;
+    index->groups[group].masks_missed |= ~mask;
+    index->groups[group].has_blinded |= blinded;
     index->groups[group].layers |= layers;
     index->groups[group].masks |= mask;
     index->group_count = AABB_MAX(index->group_count, group + 1);
@@ -95,7 +96,8 @@ void aabb_index_insert(aabb_index_t *index, uint32_t group, const aabb_entry_t *
 void aabb_index_remove(aabb_index_t *index, uint32_t item) {
     aabb_group_t *group = &index->groups[index->group_of[item]];
     index->group_of[item] = AABB_NO_GROUP;
-    aabb_tree_remove(&group->tree, item);
+    /* A busy tree is about to be refitted anyway. */
+    aabb_tree_remove(&group->tree, item, !group->may_drift);
     if (!group->tree.item_count) forget_members(group);
 }
 
@@ -111,7 +113,7 @@ static bool rehome(aabb_index_t *index, uint32_t item) {
     if (!aabb_index_reserve(index, number)) return false;
     aabb_group_t *group = &index->groups[number];
     const aabb_entry_t entry = group->tree.entries[group->tree.places[item]];
-    aabb_tree_remove(&group->tree, item);
+    aabb_tree_remove(&group->tree, item, true);
     aabb_tree_insert(&group->tree, &entry);
 
     group->insertions++;
@@ -133,8 +135,9 @@ void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *fro
     aabb_node_t *leaf = &tree->nodes[at / AABB_FANOUT];
     tree->entries[at] = after;
     leaf->travel += distance(&after, &before);
-    if (leaf->travel >
-        travel_before_rehoming * aabb_entry_girth(&tree->entries[aabb_above(tree, at)])) {
+    const float girth = aabb_entry_girth(&tree->entries[aabb_above(tree, at)]);
+    if (leaf->travel > travel_before_rehoming * girth &&
+        girth > tolerated_growth * leaf->packed_girth) {
         leaf->travel = 0;
         if (rehome(index, item)) return;
     }

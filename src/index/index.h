@@ -46,6 +46,7 @@ typedef struct aabb_group {
     float lag[4], drift[4];
     float longest_drift; /* That is allowed, if `may_drift`. */
     bool may_drift;
+    bool has_blinded; /* This round, some item has no mask in its entry. */
 } aabb_group_t;
 
 typedef struct aabb_index {
@@ -123,9 +124,6 @@ AABB_INLINE void aabb_index_move_first(aabb_index_t *index, uint32_t number, uin
 
 /* Whether any item of one could see, or be seen by, any of the other. */
 bool aabb_groups_meet(const aabb_index_t *index, uint32_t a, uint32_t b);
-
-/* Whether every item of one sees, or is seen by, every item of the other. */
-bool aabb_groups_all_meet(const aabb_group_t *a, const aabb_group_t *b);
 
 AABB_INLINE uint32_t aabb_group_changes(const aabb_group_t *group) {
     return group->moves + group->other_changes;

@@ -18,7 +18,8 @@ enum {
 };
 
 typedef struct aabb_node {
-    float travel; /* How far a leaf's items have moved since one was last given a new leaf. */
+    float travel;       /* How far a leaf's items have moved since one was last given a new leaf. */
+    float packed_girth; /* 0 if an edit made it. */
     uint8_t used_lanes;
     uint8_t height; /* 0 in a free node. */
 } aabb_node_t;
@@ -68,7 +69,7 @@ void aabb_tree_branches(const aabb_tree_t *tree, uint32_t worker_count, aabb_bra
 /* ---- tree_edit.c ---- */
 
 void aabb_tree_insert(aabb_tree_t *tree, const aabb_entry_t *item); /* After aabb_tree_reserve. */
-void aabb_tree_remove(aabb_tree_t *tree, uint32_t item);
+void aabb_tree_remove(aabb_tree_t *tree, uint32_t item, bool tightens);
 /* Shrinks the entries above entry `at` to fit. */
 void aabb_tree_tighten(aabb_tree_t *tree, uint32_t at);
 

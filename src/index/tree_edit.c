@@ -152,7 +152,7 @@ static void lower_root(aabb_tree_t *tree) {
     }
 }
 
-void aabb_tree_remove(aabb_tree_t *tree, uint32_t item) {
+void aabb_tree_remove(aabb_tree_t *tree, uint32_t item, bool tightens) {
     if (--tree->item_count == 0) {
         aabb_tree_clear(tree);
         return;
@@ -162,7 +162,7 @@ void aabb_tree_remove(aabb_tree_t *tree, uint32_t item) {
         tree->entries[at] = aabb_empty_entry();
         tree->nodes[node].used_lanes &= (uint8_t) ~(1U << at % AABB_FANOUT);
         if (tree->nodes[node].used_lanes) {
-            aabb_tree_tighten(tree, at);
+            if (tightens) aabb_tree_tighten(tree, at);
             break;
         }
         at = tree->parents[node];

@@ -78,8 +78,10 @@ static void adopt(void *context, uint32_t first, uint32_t end) {
         for (uint32_t lane = 0; lane < used; lane++)
             owners[aabb_target(&entries[lane])] = node * AABB_FANOUT + lane;
         for (uint32_t lane = used; lane < AABB_FANOUT; lane++) entries[lane] = aabb_empty_entry();
-        tree->nodes[node] = (aabb_node_t){0, (uint8_t)((1U << used) - 1), (uint8_t)tree->height};
-        aabb_bounds_store(&level->above[first / AABB_FANOUT], aabb_bounds_of_node(entries, node));
+        aabb_entry_t *above = &level->above[first / AABB_FANOUT];
+        aabb_bounds_store(above, aabb_bounds_of_node(entries, node));
+        tree->nodes[node] = (aabb_node_t){0, aabb_entry_girth(above), (uint8_t)((1U << used) - 1),
+                                          (uint8_t)tree->height};
     }
 }
 

@@ -133,6 +133,7 @@ void aabb_index_end_round(aabb_index_t *index) {
         }
         group->may_drift = group->moves > group->tree.item_count / AABB_BUSY_RATIO;
         lanes_store(group->drift, lanes_splat(0));
+        group->has_blinded = false;
         group->moves = group->other_changes = group->insertions = 0;
         group->count_before = group->tree.item_count;
     }

@@ -30,13 +30,13 @@ AABB_INLINE void set_box(collide_world_t *world, uint32_t slot, aabb_corners_t c
     const uint32_t kept_axes = unchanged_axes(world, slot, corners);
     if (kept_axes == AABB_XYZ) return;
     const lanes_t shift = shift_of(&world->boxes[slot], corners);
+    const bool is_first = aabb_begin_change(world, slot);
     aabb_write_box(&world->boxes[slot], corners);
     if (world->marks[slot] & AABB_REMEMBERS_SIZE) keep_true_size(world, slot, kept_axes);
     if (!aabb_is_indexed(world, slot)) {
         aabb_restate(world, slot);
         return;
     }
-    const bool is_first = aabb_bits_add(world->changed, slot);
     if (is_first && may_drift && aabb_index_try_drift(&world->index, slot, shift)) return;
     world->marks[slot] |= AABB_JUMPED;
     world->any_jumped = true;
@@ -56,9 +56,9 @@ AABB_INLINE bool drift_along(collide_world_t *world, uint32_t slot, aabb_corners
     const lanes_t shift = shift_of(box, corners);
     const lanes_t is_short = lanes_and(lanes_at_most(corners.min, corners.max),
                                        lanes_at_most(shift, lanes_load(group->lag)));
-    if (AABB_UNLIKELY(
-            lanes_mask(is_short) != AABB_XYZ || !lanes_mask(lanes_less(lanes_splat(0), shift)) ||
-            world->marks[slot] & AABB_REMEMBERS_SIZE || !aabb_bits_add(world->changed, slot)))
+    if (AABB_UNLIKELY(lanes_mask(is_short) != AABB_XYZ ||
+                      !lanes_mask(lanes_less(lanes_splat(0), shift)) ||
+                      world->marks[slot] & AABB_REMEMBERS_SIZE || !aabb_begin_change(world, slot)))
         return false;
     aabb_write_box(box, corners);
     group->moves++;

@@ -3,7 +3,7 @@
 #include "world/errors.h"
 
 void aabb_restate(collide_world_t *world, uint32_t slot) {
-    if (aabb_bits_add(world->changed, slot) && aabb_is_indexed(world, slot))
+    if (aabb_begin_change(world, slot) && aabb_is_indexed(world, slot))
         aabb_index_note_change(&world->index, slot);
     world->restated_count += !(world->marks[slot] & AABB_RESTATED);
     world->marks[slot] |= AABB_RESTATED;

@@ -1,7 +1,10 @@
 /* The columns' storage, and which slot a new collider takes. */
 #include "world/world.h"
 
-enum { MIN_GROWTH = 64 };
+enum {
+    MIN_GROWTH = 64,
+    SPARE_ROWS = 64 /* For looking ahead, and for reading a run of rows from the last one on. */
+};
 
 static bool extend(aabb_allocator_t *allocator, aabb_buffer_t *buffer, uint64_t size) {
     const size_t old_size = buffer->size;
@@ -17,8 +20,7 @@ static bool extend_private_columns(collide_world_t *world, uint32_t capacity) {
     extended =                                                                                     \
         extended && extend(world->index.allocator, &world->storage.name, rows * sizeof(type));     \
     world->name = world->storage.name.data;
-    /* Spare rows, for looking ahead and for loading a whole vector from the last. */
-    uint64_t rows = (uint64_t)capacity + AABB_LOOKAHEAD;
+    uint64_t rows = (uint64_t)capacity + SPARE_ROWS;
     AABB_PRIVATE_COLUMNS(EXTEND)
     rows = aabb_page_count(capacity);
     AABB_PAGED_COLUMNS(EXTEND)

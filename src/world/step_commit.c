@@ -74,9 +74,22 @@ static uint32_t interleave(const event_source_t *source, uint32_t middle, uint32
     return end;
 }
 
+/* Events are few among the contacts, so the CPU cannot guess which come next. */
+enum { EVENTS_AHEAD = 16 };
+
+AABB_INLINE void prefetch_event(const event_source_t *source, uint32_t i) {
+    const uint64_t edge = source->edges[i];
+    AABB_PREFETCH(&source->contacts[(uint32_t)edge].other);
+    AABB_PREFETCH(&source->contacts[(uint32_t)edge].other_layers);
+    AABB_PREFETCH(&source->ids[aabb_edge_self(edge)]);
+    AABB_PREFETCH(&source->users[aabb_edge_self(edge)]);
+}
+
 static void write_events(const event_source_t *source, uint32_t count, collide_event_t *events) {
     uint64_t last_key = 0;
     for (uint32_t i = 0; i < count;) {
+        prefetch_event(source, AABB_MIN(i + EVENTS_AHEAD, count - 1));
+        AABB_PREFETCH_PAST(&events[i], EVENTS_AHEAD * sizeof *events);
         const uint64_t key = event_key(source, i);
         if (key < last_key) {
             i = interleave(source, i, count, events);
@@ -185,14 +198,9 @@ static void remember(const collide_world_t *world, uint32_t number) {
     for (uint64_t words = changed->used_words; words; words &= words - 1) {
         const uint32_t word = aabb_lowest_bit(words), base = number * AABB_PAGE_SIZE + word * 64;
         uint64_t bits = changed->words[word], sitting_out = 0;
-        if (bits == UINT64_MAX &&
-            !(marks_among(world->marks + base) & (AABB_RESTATED | AABB_JUMPED))) {
-            memcpy(world->past_boxes + base, world->boxes + base, 64 * sizeof(aabb_box_t));
-            bits = 0;
-        }
+        if (!(marks_among(world->marks + base) & (AABB_RESTATED | AABB_JUMPED))) bits = 0;
         for (; bits; bits &= bits - 1) {
             const uint32_t slot = base + aabb_lowest_bit(bits);
-            world->past_boxes[slot] = world->boxes[slot];
             world->marks[slot] &= (uint8_t)~AABB_JUMPED;
             if (world->marks[slot] & AABB_RESTATED && !remember_restated(world, slot))
                 sitting_out |= bits & (0 - bits);

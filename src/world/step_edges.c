@@ -16,6 +16,9 @@ typedef struct search {
     const aabb_tree_t *tree, *other_tree;
     uint32_t frontiers_each, quiet_groups;
     bool all_meet;
+    /* On each side, either all see all of the other, or none sees any. */
+    bool is_plain, sees[2];
+    uint32_t ranks[2];
     aabb_sieve_t sieve;
     aabb_branches_t branches; /* Also keeps the counters off the cache line of the fields above. */
     /* Edges are counted on past the end of their buffer, so that one more try will do. */
@@ -26,20 +29,21 @@ typedef struct search {
 /* Copies the pairs that the past does not vouch for. */
 AABB_INLINE uint32_t find_unknown_pairs(const collide_world_t *world, const aabb_frontier_t *pairs,
                                         bool any_restated, uint64_t *unknown) {
-    const aabb_box_t *past = world->past_boxes;
     const uint8_t *marks = world->marks;
     const uint32_t *firsts = pairs->sides[0], *seconds = pairs->sides[1];
     const size_t count = pairs->count;
-    for (size_t i = 0; world->slot_count > AABB_CACHED_BOXES && i < count; i++) {
-        aabb_prefetch_box(&past[firsts[i]]);
-        aabb_prefetch_box(&past[seconds[i]]);
+    const aabb_box_t *pasts[AABB_BATCH + AABB_BATCH_SLACK][2];
+    for (size_t i = 0; i < count; i++) {
+        aabb_prefetch_box(pasts[i][0] = aabb_past_box(world, firsts[i]));
+        aabb_prefetch_box(pasts[i][1] = aabb_past_box(world, seconds[i]));
     }
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t a = firsts[i], b = seconds[i];
+        const aabb_box_t *first = pasts[i][0], *second = pasts[i][1];
         const lanes_t overlapped =
-            lanes_and(lanes_less(lanes_load(&past[a].min), lanes_load(&past[b].max)),
-                      lanes_less(lanes_load(&past[b].min), lanes_load(&past[a].max)));
+            lanes_and(lanes_less(lanes_load(&first->min), lanes_load(&second->max)),
+                      lanes_less(lanes_load(&second->min), lanes_load(&first->max)));
         const uint32_t restated = any_restated ? (marks[a] | marks[b]) & AABB_RESTATED : 0;
         unknown[kept] = aabb_edge(a, b);
         kept += ((~lanes_mask(overlapped) & AABB_XYZ) | restated) != 0;
@@ -57,6 +61,35 @@ static bool add_edges(search_t *search, const uint64_t *edges, uint32_t count) {
     return first + count <= world->host.max_contacts;
 }
 
+static uint32_t filtered_edges(const collide_world_t *world, const uint64_t *pairs,
+                               uint32_t pair_count, uint64_t *edges) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < pair_count; i++) {
+        const uint32_t a = aabb_edge_self(pairs[i]), b = (uint32_t)pairs[i];
+        if ((world->flags[a] | world->flags[b]) & COLLIDE_SKIP_FIRST_STEP) continue;
+        edges[count] = aabb_edge(a, aabb_rank(world, b));
+        count += aabb_sees(world, a, b);
+        edges[count] = aabb_edge(b, aabb_rank(world, a));
+        count += aabb_sees(world, b, a);
+    }
+    return count;
+}
+
+/* The same, where the groups say who sees whom. That spares six cache misses a pair. */
+static uint32_t plain_edges(const search_t *search, const uint64_t *pairs, uint32_t pair_count,
+                            uint64_t *edges) {
+    const uint32_t sees[2] = {search->sees[0], search->sees[1]};
+    const uint32_t ranks[2] = {search->ranks[0], search->ranks[1]};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < pair_count; i++) {
+        edges[count] = pairs[i] | ranks[1];
+        count += sees[0];
+        edges[count] = pairs[i] << 32 | pairs[i] >> 32 | ranks[0];
+        count += sees[1];
+    }
+    return count;
+}
+
 static bool keep_fresh_edges(void *context, aabb_frontier_t *pairs) {
     search_t *search = context;
     const collide_world_t *world = search->world;
@@ -64,15 +97,8 @@ static bool keep_fresh_edges(void *context, aabb_frontier_t *pairs) {
     const uint32_t pair_count = world->restated_count
                                     ? find_unknown_pairs(world, pairs, true, unknown)
                                     : find_unknown_pairs(world, pairs, false, unknown);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < pair_count; i++) {
-        const uint32_t a = aabb_edge_self(unknown[i]), b = (uint32_t)unknown[i];
-        if ((world->flags[a] | world->flags[b]) & COLLIDE_SKIP_FIRST_STEP) continue;
-        edges[count] = aabb_edge(a, aabb_rank(world, b));
-        count += aabb_sees(world, a, b);
-        edges[count] = aabb_edge(b, aabb_rank(world, a));
-        count += aabb_sees(world, b, a);
-    }
+    const uint32_t count = search->is_plain ? plain_edges(search, unknown, pair_count, edges)
+                                            : filtered_edges(world, unknown, pair_count, edges);
     return !count || add_edges(search, edges, count);
 }
 
@@ -124,10 +150,19 @@ static aabb_sieve_t sieve_for(const collide_world_t *world, const aabb_group_t *
 
 static void join_groups(search_t *search, aabb_group_t *a, aabb_group_t *b) {
     const aabb_workers_t *workers = &search->world->host.workers;
-    const bool a_is_smaller = a->tree.item_count <= b->tree.item_count;
-    search->tree = a_is_smaller ? &a->tree : &b->tree;
-    search->other_tree = a_is_smaller ? &b->tree : &a->tree;
-    search->all_meet = aabb_groups_all_meet(a, b);
+    const aabb_group_t *sides[2] = {a, b};
+    if (a->tree.item_count > b->tree.item_count) sides[0] = b, sides[1] = a;
+    search->tree = &sides[0]->tree;
+    search->other_tree = &sides[1]->tree;
+    search->is_plain = !a->has_blinded && !b->has_blinded;
+    for (int side = 0; side < 2; side++) {
+        const aabb_group_t *own = sides[side], *other = sides[!side];
+        search->sees[side] = ~(own->masks_missed | other->layers_missed);
+        search->is_plain &= search->sees[side] || !(own->masks & other->layers);
+        search->ranks[side] =
+            own == &search->world->index.groups[AABB_STATIC_GROUP] ? 0 : AABB_RANK_DYNAMIC;
+    }
+    search->all_meet = (search->sees[0] || search->sees[1]) && !a->has_blinded && !b->has_blinded;
     search->sieve = sieve_for(search->world, a, b);
     atomic_init(&search->work, 0);
     const uint32_t size = search->tree->item_count;
@@ -200,6 +235,7 @@ static void search_index(search_t *search, uint32_t part_count) {
                 join_groups(search, group, &index->groups[b]);
         }
     }
+    search->is_plain = false;
     if (quiet_changes)
         aabb_workers_run(&world->host.workers, quiet_changes * AABB_BUSY_RATIO, probe_part, search,
                          part_count);

@@ -8,7 +8,7 @@
 
 enum {
     BATCH = 128,
-    LIST_STRIDE = 16, /* An old list is queued this many contacts at a time, however short it is. */
+    LIST_STRIDE = 8, /* An old list is queued this many contacts at a time, however short it is. */
     FRESH_BATCH = 64,
     KERNEL_PADDING = 8,
     STREAM_AHEAD = 8192,      /* Bytes, so that the next batch loads while this one is written. */

@@ -59,7 +59,7 @@ typedef struct aabb_part {
 
 #define AABB_PRIVATE_COLUMNS(X)                                                                    \
     X(uint8_t, marks)                                                                              \
-    X(aabb_box_t, past_boxes)                                                                      \
+    X(aabb_box_t, past_boxes) /* Only of changed slots. */                                         \
     X(uint64_t, past_layers)                                                                       \
     X(uint64_t, past_users)                                                                        \
     X(aabb_vec_t, sizes)                                                                           \
@@ -154,6 +154,17 @@ AABB_INLINE uint32_t aabb_rank(const collide_world_t *world, uint32_t slot) {
 
 AABB_INLINE uint32_t aabb_past_rank(const collide_world_t *world, uint32_t slot) {
     return slot | (uint32_t)(world->marks[slot] & AABB_WAS_DYNAMIC) << 24;
+}
+
+AABB_INLINE const aabb_box_t *aabb_past_box(const collide_world_t *world, uint32_t slot) {
+    return (aabb_bits_has(world->changed, slot) ? world->past_boxes : world->boxes) + slot;
+}
+
+/* Call it before changing a slot. False if it had changed already. */
+AABB_INLINE bool aabb_begin_change(const collide_world_t *world, uint32_t slot) {
+    if (!aabb_bits_add(world->changed, slot)) return false;
+    world->past_boxes[slot] = world->boxes[slot];
+    return true;
 }
 
 AABB_INLINE aabb_bit_cursor_t aabb_changed_slots(const collide_world_t *world) {
