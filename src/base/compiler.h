@@ -42,6 +42,9 @@
 #define AABB_PREFETCH_PAST(address, bytes)                                                         \
     AABB_PREFETCH((const void *)((uintptr_t)(address) + (bytes)))
 
+/* For a column that is read in order, among more such streams than a CPU will follow. */
+#define AABB_PREFETCH_ROWS(column, row) AABB_PREFETCH_PAST(&(column)[row], 96 * sizeof *(column))
+
 #if defined(__GNUC__) && !defined(_WIN32)
 #define AABB_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #else

@@ -6,7 +6,7 @@
 
 static LANES_TARGET void fit_leaves(const aabb_tree_t *tree, const aabb_box_t *boxes,
                                     uint32_t first, uint32_t end) {
-    enum { LEAVES_AHEAD = 4 };
+    enum { LEAVES_AHEAD = 8 };
     aabb_entry_t *entries = tree->entries;
     const aabb_node_t *nodes = tree->nodes;
     const uint32_t *parents = tree->parents;
@@ -18,6 +18,7 @@ static LANES_TARGET void fit_leaves(const aabb_tree_t *tree, const aabb_box_t *b
             for (int lane = 0; lane < AABB_FANOUT; lane++)
                 aabb_prefetch_box(&boxes[aabb_target(&ahead[lane])]);
             AABB_PREFETCH(&entries[parents[node + LEAVES_AHEAD]]);
+            AABB_PREFETCH_ROWS(nodes, node);
             AABB_UNROLL
             for (size_t lane = 0; lane < AABB_FANOUT; lane += 2)
                 AABB_PREFETCH_PAST(&ahead[lane], LEAVES_AHEAD * AABB_FANOUT * sizeof *ahead);

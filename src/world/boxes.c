@@ -60,6 +60,8 @@ AABB_INLINE bool drift_along(collide_world_t *world, uint32_t slot, aabb_corners
                       !lanes_mask(lanes_less(lanes_splat(0), shift)) ||
                       world->marks[slot] & AABB_REMEMBERS_SIZE || !aabb_begin_change(world, slot)))
         return false;
+    AABB_PREFETCH_ROWS(world->boxes, slot);
+    AABB_PREFETCH_ROWS(world->past_boxes, slot);
     aabb_write_box(box, corners);
     group->moves++;
     return true;

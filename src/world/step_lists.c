@@ -11,7 +11,7 @@ enum {
     LIST_STRIDE = 8, /* An old list is queued this many contacts at a time, however short it is. */
     FRESH_BATCH = 64,
     KERNEL_PADDING = 8,
-    STREAM_AHEAD = 8192,      /* Bytes, so that the next batch loads while this one is written. */
+    STREAM_AHEAD = 4096,      /* Bytes, so that the next batch loads while this one is written. */
     REPLACED = AABB_PUSH_OPEN /* As the state of an old contact's push. */
 };
 
@@ -109,7 +109,10 @@ AABB_INLINE void queue_stride(old_stream_t *old, size_t at, uint32_t self, uint3
     }
 }
 
-static AABB_NOINLINE void queue_lists(const collide_range_t *lists, old_stream_t *old) {
+static AABB_NOINLINE void queue_lists(const collide_world_t *world, old_stream_t *old) {
+    const collide_range_t *lists = world->lists;
+    const aabb_box_t *boxes = world->boxes;
+    const uint32_t *ends = world->scratch;
     size_t count = 0;
     for (;;) {
         for (; old->rest.count && count < BATCH;) {
@@ -121,6 +124,9 @@ static AABB_NOINLINE void queue_lists(const collide_range_t *lists, old_stream_t
         aabb_bit_cursor_t slots = old->slots;
         for (uint32_t slot; count < BATCH && aabb_bits_next(&slots, &slot);) {
             const collide_range_t list = lists[slot];
+            AABB_PREFETCH_ROWS(lists, slot);
+            AABB_PREFETCH_ROWS(boxes, slot);
+            AABB_PREFETCH_ROWS(ends, slot);
             if (AABB_UNLIKELY(list.count > LIST_STRIDE)) {
                 old->self = slot;
                 old->rest = list;
@@ -139,7 +145,7 @@ static AABB_NOINLINE void queue_lists(const collide_range_t *lists, old_stream_t
 static void queue_old(const collide_world_t *world, old_stream_t *old) {
     const collide_contact_t *contacts = world->contacts.data;
     const aabb_box_t *boxes = world->boxes;
-    queue_lists(world->lists, old);
+    queue_lists(world, old);
     for (size_t i = 0, count = old->count; i < count; i++) {
         const uint32_t other = aabb_slot_of(contacts[old->sources[i]].other);
         old->others[i] = other;
