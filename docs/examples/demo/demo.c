@@ -1,6 +1,6 @@
 /* Moves boxes about, and prints their contacts and the time that each step takes. The boxes are a
- * level with a crowd in it, or those of a file. */
-#include <aabb/collide.h>
+ * level with a crowd in it, or those of a file. It also draws them, as they start. */
+#include <aabb/debug.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +8,7 @@
 
 #include "box_file.h"
 
-enum { TERRAIN = 1, ACTOR = 2 };
+enum { FLOOR = 1, ACTOR = 2, PILLAR = 4 };
 enum {
     TILES_A_SIDE = 200,
     PILLARS = 2000,
@@ -44,16 +44,16 @@ static bool open_demo(demo_t *demo, uint32_t dimensions, size_t mover_count) {
     return demo->world && demo->movers;
 }
 
-static bool add_static(const demo_t *demo, aabb_box_t box) {
+static bool add_static(const demo_t *demo, aabb_box_t box, uint64_t layers) {
     const collide_collider_t collider = {
-        .box = box, .layers = TERRAIN, .user = collide_world_count(demo->world) + 1};
+        .box = box, .layers = layers, .user = collide_world_count(demo->world) + 1};
     return collide_world_add(demo->world, &collider, NULL) == COLLIDE_OK;
 }
 
 static bool add_mover(demo_t *demo, aabb_box_t box, aabb_vec_t velocity) {
     const collide_collider_t collider = {.box = box,
                                          .layers = ACTOR,
-                                         .mask = TERRAIN | ACTOR,
+                                         .mask = COLLIDE_ALL,
                                          .user = collide_world_count(demo->world) + 1,
                                          .flags = COLLIDE_DYNAMIC};
     mover_t *mover = &demo->movers[demo->mover_count++];
@@ -65,12 +65,13 @@ static bool build_level(demo_t *demo) {
     bool ok = open_demo(demo, 3, ACTORS);
     for (int32_t i = 0; ok && i < TILES_A_SIDE * TILES_A_SIDE; i++)
         ok = add_static(
-            demo, aabb_from_cell(i % TILES_A_SIDE, -1, i / TILES_A_SIDE, (aabb_vec_t){1, 1, 1}));
+            demo, aabb_from_cell(i % TILES_A_SIDE, -1, i / TILES_A_SIDE, (aabb_vec_t){1, 1, 1}),
+            FLOOR);
     for (int i = 0; ok && i < PILLARS + ACTORS; i++) {
-        const aabb_vec_t spot = {between(0, TILES_A_SIDE), 0.875f, between(0, TILES_A_SIDE)};
+        const aabb_vec_t spot = {between(0, TILES_A_SIDE), 1, between(0, TILES_A_SIDE)};
         const aabb_vec_t velocity = {between(-0.1f, 0.1f), 0, between(-0.1f, 0.1f)};
         ok = i < PILLARS
-                 ? add_static(demo, aabb_from_center(spot, (aabb_vec_t){1.5f, 6, 1.5f}))
+                 ? add_static(demo, aabb_from_center(spot, (aabb_vec_t){1.5f, 6, 1.5f}), PILLAR)
                  : add_mover(demo, aabb_from_center(spot, (aabb_vec_t){0.8f, 2, 0.8f}), velocity);
     }
     return ok;
@@ -106,6 +107,14 @@ static void print_pairs(const collide_world_t *world) {
                pairs[i].hit.y, pairs[i].hit.z);
 }
 
+/* A file whole, or a corner of the level from above. The demo goes on if it cannot be written. */
+static void draw(const collide_world_t *world, bool is_level, const char *path) {
+    const aabb_box_t corner = {{0, -1, 0}, {36, 4, 20}};
+    const collide_picture_t map = {.region = &corner, .axis = COLLIDE_ALONG_Y};
+    if (collide_world_save_svg(world, is_level ? &map : NULL, path) == COLLIDE_OK)
+        printf("Open %s in a browser to see them.\n", path);
+}
+
 static bool play_frame(const demo_t *demo) {
     for (mover_t *mover = demo->movers; mover < demo->movers + demo->mover_count; mover++) {
         mover->box = aabb_translate(mover->box, mover->velocity);
@@ -138,16 +147,25 @@ static bool play(const demo_t *demo) {
 }
 
 int main(int argc, char **argv) {
+    const char *picture = "aabb_demo.svg";
+    if (argc > 2 && strcmp(argv[1], "--svg") == 0) {
+        picture = argv[2];
+        argc -= 2;
+        argv += 2;
+    }
     if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
         puts(
-            "usage: aabb_demo [FILE]\n"
+            "usage: aabb_demo [--svg PICTURE] [FILE]\n"
             "FILE has a box a line: six numbers for min and max, or four for x, y, width, height.");
         return 2;
     }
     demo_t demo = {0};
     bool ok = (argc == 2 ? load_file(&demo, argv[1]) : build_level(&demo)) &&
               collide_world_step(demo.world) == COLLIDE_OK;
-    if (ok) print_pairs(demo.world);
+    if (ok) {
+        print_pairs(demo.world);
+        draw(demo.world, argc == 1, picture);
+    }
     ok = ok && play(&demo);
     collide_world_destroy(demo.world);
     free(demo.movers);

@@ -1,0 +1,125 @@
+"""Turns the results of bench/run into tables and a chart. Usage: report.py FOLDER [--docs]"""
+import json
+import re
+import sys
+from pathlib import Path
+from statistics import geometric_mean
+
+from chart import chart
+
+ROOT = Path(__file__).resolve().parent.parent
+OWN = "libaabb"
+FOLDER = Path(sys.argv[1])
+
+
+def read_results():
+    """{topic: {scene: {variant: its fastest repeat}}}, each in the order of registration."""
+    runs = [run for name in ("repeated", "once")
+            for run in json.loads((FOLDER / f"{name}.json").read_text())["benchmarks"]
+            if run["run_type"] == "iteration"]
+    results = {}
+    for run in sorted(runs, key=lambda run: run["family_index"]):
+        topic, scene, variant = run["name"].split("/")[:3]
+        variants = results.setdefault(topic, {}).setdefault(scene, {})
+        variant = variant.removesuffix("-deferred")  # Bullet counts at the better of its modes.
+        if variant not in variants or run["real_time"] < variants[variant]["real_time"]:
+            variants[variant] = run
+    return results
+
+
+def figure(value):
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
+
+
+def table(heads, rows):
+    lines = [heads, ["---"] + ["--:"] * (len(heads) - 1)]
+    lines += [[cell if isinstance(cell, str) else figure(cell) for cell in row] for row in rows]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def ratios_in(variants):
+    return {peer: run["real_time"] / variants[OWN]["real_time"]
+            for peer, run in variants.items() if peer != OWN}
+
+
+def lead(variants):
+    return min(ratios_in(variants).values(), default=1)
+
+
+def compare(first_head, rows, cell, with_lead=True):
+    """A row for each of `rows`, which map a label to its variants, and a column for each peer."""
+    peers = list(dict.fromkeys(peer for variants in rows.values() for peer in variants))
+    return table([first_head, *peers] + ["Lead"] * with_lead,
+                 [[label, *(cell(variants[peer]) if peer in variants else "" for peer in peers)]
+                  + [f"{lead(variants):.1f}×" if len(variants) > 1 else ""] * with_lead
+                  for label, variants in rows.items()])
+
+
+def time(run):
+    return run["real_time"]
+
+
+def other_figures(results):
+    threads, rollback = results["threads"]["swarm"], results["rollback"]["swarm"]["10k"]
+    huge, pile = results["huge"]["swarm"]["10M"], results["refuse"]["identical"]["100k"]
+    pairs = {**results["pairs"]["swarm"], **{peer: run for peer, run in results["frame"]["swarm"].items()
+                                             if peer == "CGAL"}}
+    return table(["Case", "Result"], [
+        ["The step on `swarm`, with one thread and with two",
+         f"{figure(time(threads['1']))} and {figure(time(threads['2']))} ms: "
+         f"{time(threads['1']) / time(threads['2']):.2f}× faster"],
+        ["`collide_pairs_within` on `swarm`, build included",
+         f"{figure(time(pairs[OWN]))} ms" + f": {lead(pairs):.1f}× faster than CGAL" * ("CGAL" in pairs)],
+        ["Save, load and a frame, on 10,000 of `swarm`",
+         f"{figure(time(rollback))} ms: {time(rollback) / rollback['ordinary_ms']:.1f} ordinary frames"],
+        ["A step with nothing changed, among a million boxes",
+         f"{time(results['idle']['swarm']['1M']) * 1e6:.0f} ns"],
+        ["A frame of `swarm` with ten million boxes",
+         f"{figure(time(huge))} ms, in {huge['bytes_each'] * huge['boxes'] / 1e9:.1f} GB"],
+        ["Adding 100,000 identical boxes, and having the step refuse them",
+         f"{figure(time(pile))} ms, in {pile['bytes'] / 1e6:.0f} MB"]])
+
+
+def sections(results):
+    frames = results["frame"]
+    leads = [lead(variants) for variants in frames.values()]
+    queries = {label: results[topic]["level"] for topic, label in
+               (("box", "Box query"), ("ray", "First hit of a ray"),
+                ("sweep", "First hit of a sweep"), ("move", "A walker's move"))}
+    steady = [[scene, results["hitch"][scene][OWN]["worst_ms"] / time(results["hitch"][scene][OWN]),
+               run["bytes_each"], 300 + 150 * run["contacts_each"]]
+              for scene, run in ((scene, variants[OWN]) for scene, variants in frames.items())]
+    scales = [[scene, *(time(run) * 1e6 / run["boxes"] for run in runs.values()),
+               *(run["build_ms"] * 1e6 / run["boxes"] for run in runs.values())]
+              for scene, runs in results["scale"].items()]
+    return {
+        "headline": f"A frame of 100,000 moving boxes takes {time(frames['swarm'][OWN]):.1f} ms on one "
+                    f"thread. Over {len(frames)} kinds of scene, libaabb is\n{min(leads):.1f} to "
+                    f"{max(leads):.0f} times faster than the best of Bullet, CGAL and FCL, and "
+                    f"{geometric_mean(leads):.1f} times in the geometric mean.\n",
+        "frames": compare("Mean (worst), ms", frames,
+                          lambda run: f"{figure(time(run))} ({figure(run['worst_ms'])})"),
+        "build": compare("ms", results["build"], time),
+        "queries": compare("ns a call", queries, lambda run: time(run) * 1e6 / run["calls"]),
+        "steady": table(["Scene", "Worst frame / mean", "Bytes a collider", "Budget"], steady),
+        "scale": table(["ns a box", "Frame, 100,000", "Frame, 1,000,000", "Build, 100,000",
+                        "Build, 1,000,000"], scales),
+        "other": other_figures(results)}
+
+
+def main():
+    results = read_results()
+    texts = sections(results)
+    picture = chart({scene: ratios_in(variants) for scene, variants in results["frame"].items()})
+    (FOLDER / "speed.svg").write_text(picture)
+    (FOLDER / "report.md").write_text("\n".join(texts.values()))
+    print("\n".join(texts.values()))
+    if sys.argv[2:] == ["--docs"]:
+        (ROOT / "docs/images/speed.svg").write_text(picture)
+        for page in (ROOT / "README.md", ROOT / "docs/performance.md"):
+            page.write_text(re.sub(r"(<!-- bench: (\w+) -->\n).*?(<!-- end -->)",
+                                   lambda match: f"{match[1]}\n{texts[match[2]]}\n{match[3]}",
+                                   page.read_text(), flags=re.S))
+
+
+main()
