@@ -46,7 +46,7 @@ target_link_libraries(aabb_test_support PUBLIC aabb_test_model ${AABB_CMOCKA_LIB
 aabb_test_flags(aabb_test_support)
 
 # The slowest first, so that a parallel run ends evenly.
-foreach(topic IN ITEMS step memory threads limits snapshot walks queries pairs debug box_file boxes
+foreach(topic IN ITEMS step drift memory threads limits snapshot walks queries pairs debug box_file boxes
     casts errors move platforms push_out world)
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)

@@ -1,4 +1,6 @@
 /* Bad input gets its status and a message that names the function and the cause. */
+#include <aabb/debug.h>
+
 #include "test.h"
 
 static const aabb_box_t unit = {{0, 0, 0}, {1, 1, 1}};

@@ -4,6 +4,7 @@
 /* Quiet rounds and busy ones take different paths, and so does each change from one to the other.
  */
 static void play_round(mirror_t *mirror) {
+    mirror->calm = roll_below(&mirror->dice, 3);
     const uint32_t kind = roll_below(&mirror->dice, 10);
     const uint32_t edits = kind < 6    ? roll_below(&mirror->dice, 4)
                            : kind == 6 ? mirror->slot_count

@@ -21,7 +21,7 @@ static LANES_TARGET void fit_leaves(const aabb_tree_t *tree, const aabb_box_t *b
             AABB_PREFETCH_ROWS(nodes, node);
             AABB_UNROLL
             for (size_t lane = 0; lane < AABB_FANOUT; lane += 2)
-                AABB_PREFETCH_PAST(&ahead[lane], LEAVES_AHEAD * AABB_FANOUT * sizeof *ahead);
+                AABB_PREFETCH_PAST(&ahead[lane], sizeof *ahead * AABB_FANOUT * LEAVES_AHEAD);
         }
         if (nodes[node].height == 1)
             fit_leaf(&entries[node * AABB_FANOUT], boxes, &entries[parents[node]]);

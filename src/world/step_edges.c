@@ -61,6 +61,7 @@ static bool add_edges(search_t *search, const uint64_t *edges, uint32_t count) {
     return first + count <= world->host.max_contacts;
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.*): the analyzer loses count of a branchless append. */
 static uint32_t filtered_edges(const collide_world_t *world, const uint64_t *pairs,
                                uint32_t pair_count, uint64_t *edges) {
     uint32_t count = 0;
@@ -89,6 +90,8 @@ static uint32_t plain_edges(const search_t *search, const uint64_t *pairs, uint3
     }
     return count;
 }
+
+/* NOLINTEND(clang-analyzer-core.*) */
 
 static bool keep_fresh_edges(void *context, aabb_frontier_t *pairs) {
     search_t *search = context;

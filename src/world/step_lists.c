@@ -40,6 +40,8 @@ typedef struct output {
     uint64_t *began, *ended; /* The next of each. `ended` goes backward. */
 } output_t;
 
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.*): it loses count of a branchless append. */
+
 static uint32_t slot_of_rank(uint32_t rank) { return rank & ~AABB_RANK_DYNAMIC; }
 
 static void find_hits(const collide_world_t *world, uint32_t *selves, uint32_t *others,
@@ -242,6 +244,8 @@ static AABB_NOINLINE void merge(const collide_world_t *world, const old_stream_t
     for (const uint32_t *i = ended; i < next_ended; i++)
         *--output->ended = aabb_edge(old->selves[*i], old->sources[*i]);
 }
+
+/* NOLINTEND(clang-analyzer-core.uninitialized.*) */
 
 static void reverse(uint64_t *items, uint32_t count) {
     for (uint32_t i = 0; i < count / 2; i++) {

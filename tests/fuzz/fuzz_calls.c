@@ -22,6 +22,7 @@ static void act(mirror_t *mirror) {
         mirror_roll_back(mirror);
     } else {
         /* A burst, from the generator, so that a few bytes can make a crowd. */
+        mirror->calm = roll_below(&mirror->dice, 4);
         const size_t byte_count = mirror->dice.byte_count;
         mirror->dice.byte_count = 0;
         for (uint32_t i = 0; i < 24 && action == 30; i++) mirror_add(mirror);

@@ -32,6 +32,7 @@ typedef struct mirror {
     dice_t dice;
     terrain_t terrain;
     float reach;
+    uint32_t calm;         /* Each step up makes nudges a quarter as long. */
     uint32_t filter_kinds; /* How many pairs of layers and mask are in use. */
     model_slot_t *slots;
     uint32_t slot_count, capacity;

@@ -81,7 +81,8 @@ static void set_box(mirror_t *mirror, model_slot_t *slot, aabb_box_t box) {
 }
 
 void mirror_nudge(mirror_t *mirror, uint32_t slot) {
-    const aabb_vec_t delta = roll_delta(&mirror->dice, mirror->terrain, 0.75f);
+    const aabb_vec_t delta =
+        roll_delta(&mirror->dice, mirror->terrain, 0.75f / (float)(1U << 2 * mirror->calm));
     set_box(mirror, &mirror->slots[slot], aabb_translate(mirror->slots[slot].collider.box, delta));
 }
 

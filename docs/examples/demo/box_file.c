@@ -23,6 +23,7 @@ static bool fail(box_file_t *file, unsigned long line, const char *format, ...) 
     const int length = line ? snprintf(file->error, sizeof file->error, "line %lu: ", line) : 0;
     va_list arguments;
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.*): it errs on a file that two targets compile. */
     (void)vsnprintf(file->error + length, sizeof file->error - (size_t)length, format, arguments);
     va_end(arguments);
     free(file->boxes);
