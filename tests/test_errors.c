@@ -114,6 +114,18 @@ TEST(a_null_world_does_no_harm) {
     assert_false(collide_world_pairs(NULL, NULL, 0, NULL) || collide_world_view(NULL).slots);
 }
 
+TEST(a_null_world_has_no_snapshot_or_picture) {
+    char text[8] = "old";
+    assert_int_equal(collide_world_save_size(NULL), 0);
+    assert_int_equal(collide_world_checksum(NULL), 0);
+    assert_int_equal(collide_world_save(NULL, text, sizeof text), COLLIDE_ERROR_ARGUMENT);
+    assert_int_equal(collide_world_load(NULL, text, sizeof text), COLLIDE_ERROR_ARGUMENT);
+    assert_int_equal(collide_world_save_svg(NULL, NULL, "null.svg"), COLLIDE_ERROR_ARGUMENT);
+    assert_int_equal(collide_world_explain(NULL, 1, 2, text, sizeof text), COLLIDE_WHY_BAD_ID);
+    assert_string_equal(text, "");
+    assert_string_equal(collide_world_stats(NULL).kernel, "");
+}
+
 TEST(bad_options_make_no_world) {
     const collide_options_t good = host_options(&host, 3);
     collide_options_t options[] = {good, good, good, good, good};
@@ -160,6 +172,7 @@ int main(void) {
         WORLD_TEST(a_stale_or_invented_id_is_refused),
         WORLD_TEST(nulls_unknown_flags_and_reserved_fields_are_refused),
         WORLD_TEST(a_null_world_does_no_harm),
+        WORLD_TEST(a_null_world_has_no_snapshot_or_picture),
         WORLD_TEST(bad_options_make_no_world),
         WORLD_TEST(too_many_contacts_leave_the_last_step_standing),
     };

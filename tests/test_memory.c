@@ -82,6 +82,33 @@ TEST(each_allocation_of_create_can_fail) {
     assert_int_equal(host.allocations, number - 1);
 }
 
+TEST(each_allocation_of_a_load_can_fail) {
+    script_t source = open_script(1, POPULATION, 1);
+    script_play(&source, 100);
+    const saved_t saved = save(source.world);
+    close_script(&source);
+    for (size_t number = 1, failed = true; failed; number++) {
+        script_t script = open_script(2, 10, 1);
+        script_play(&script, 30);
+        const outlook_t before = outlook_of(script.world);
+        host.error_count = 0;
+        host.refused_allocation = host.allocations + number;
+        failed = collide_world_load(script.world, saved.bytes, saved.size) != COLLIDE_OK;
+        assert_int_equal(failed, host.allocations >= host.refused_allocation);
+        host.refused_allocation = 0;
+        if (failed) {
+            assert_reported(COLLIDE_ERROR_MEMORY, "collide_world_load: out of memory");
+            const outlook_t after = outlook_of(script.world);
+            assert_memory_equal(&before, &after, sizeof before);
+            assert_ok(collide_world_load(script.world, saved.bytes, saved.size));
+        }
+        assert_true(saves_as(script.world, saved));
+        close_script(&script);
+        assert_int_equal(host.bytes, 0);
+    }
+    free(saved.bytes);
+}
+
 TEST(moves_need_no_memory) {
     mirror_t mirror = open_mirror(20, 600, collide_kernel_name(0));
     mirror_step(&mirror);
@@ -137,6 +164,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(each_allocation_can_fail_and_a_retry_gives_the_same_result),
         WORLD_TEST(each_allocation_of_create_can_fail),
+        WORLD_TEST(each_allocation_of_a_load_can_fail),
         WORLD_TEST(moves_need_no_memory),
         WORLD_TEST(an_empty_world_is_under_16_kib),
         WORLD_TEST(a_warm_world_steps_without_allocating),
