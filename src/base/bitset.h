@@ -23,7 +23,7 @@ AABB_INLINE bool aabb_bits_add(aabb_bit_page_t *pages, uint32_t index) {
     const uint64_t old = page->words[word];
     if (old >> (index % 64) & 1) return false;
     page->words[word] = old | (uint64_t)1 << (index % 64);
-    if (!old) page->used_words |= (uint64_t)1 << word;
+    if (AABB_UNLIKELY(!old)) page->used_words |= (uint64_t)1 << word;
     return true;
 }
 

@@ -87,7 +87,8 @@ void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint
 }
 
 void aabb_index_insert(aabb_index_t *index, uint32_t group, const aabb_entry_t *item) {
-    aabb_tree_insert(&index->groups[group].tree, item);
+    aabb_tree_t *tree = &index->groups[group].tree;
+    aabb_tree_insert(tree, index->kernel->make_way(tree, item), item);
     index->groups[group].other_changes++;
     index->groups[group].insertions++;
     index->group_of[aabb_target(item)] = (uint8_t)group;
@@ -114,7 +115,7 @@ static bool rehome(aabb_index_t *index, uint32_t item) {
     aabb_group_t *group = &index->groups[number];
     const aabb_entry_t entry = group->tree.entries[group->tree.places[item]];
     aabb_tree_remove(&group->tree, item, true);
-    aabb_tree_insert(&group->tree, &entry);
+    aabb_tree_insert(&group->tree, index->kernel->make_way(&group->tree, &entry), &entry);
 
     group->insertions++;
     return true;

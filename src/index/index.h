@@ -32,7 +32,7 @@ enum { AABB_LOOKAHEAD = 24 };
 #define AABB_DRIFT_PADDING 1.001f
 
 typedef struct aabb_group {
-    aabb_tree_t tree;
+    _Alignas(AABB_CACHE_LINE) aabb_tree_t tree;
     uint64_t layers, masks;               /* Of all that joined since it was last empty. */
     uint64_t layers_missed, masks_missed; /* The bits that some of those lack. */
     uint32_t moves, other_changes;        /* This round. */

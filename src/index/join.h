@@ -29,8 +29,8 @@ typedef struct aabb_join {
     bool is_cold; /* The join's own. */
 } aabb_join_t;
 
-/* Enough frontiers for any join of trees up to this height. */
-AABB_INLINE uint32_t aabb_join_depth(uint32_t height) { return 2 * height + 1; }
+/* Enough frontiers for any join of trees up to these heights. */
+AABB_INLINE uint32_t aabb_join_depth(uint32_t a, uint32_t b) { return a + b + 1; }
 
 /* One of the tasks, one for each of the tree's branches, that together find the pairs of an item of
  * `tree` and an item of `other`, in that order. If the two are one tree, each pair is found once.

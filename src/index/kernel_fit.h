@@ -1,4 +1,4 @@
-/* A kernel's part in a refit: bringing leaves up to date with their items' boxes. */
+/* A kernel's part in edits: bringing leaves up to date, and finding the leaf for an item. */
 #ifndef AABB_INDEX_KERNEL_FIT_H
 #define AABB_INDEX_KERNEL_FIT_H
 
@@ -25,6 +25,21 @@ static LANES_TARGET void fit_leaves(const aabb_tree_t *tree, const aabb_box_t *b
         }
         if (nodes[node].height == 1)
             fit_leaf(&entries[node * AABB_FANOUT], boxes, &entries[parents[node]]);
+    }
+}
+
+static LANES_TARGET uint32_t make_way(const aabb_tree_t *tree, const aabb_entry_t *item) {
+    /* Pushing a node's face out is 16 times worse than leaving the same gap inside it. Counting the
+     * gaps at all stops a large node from attracting everything that it happens to cover. */
+    const float gap_weight = 1.0f / 16;
+    aabb_entry_t *entries = tree->entries, *entry = &entries[AABB_ROOT];
+    const aabb_entry_t own = *item;
+    for (uint32_t height = tree->height;; height--) {
+        const size_t node = aabb_target(entry);
+        grow_entry(entry, &own);
+        if (height == 1) return (uint32_t)node;
+        entry = &entries[node * AABB_FANOUT];
+        entry += best_lane(entry, &own, gap_weight);
     }
 }
 

@@ -5,12 +5,14 @@
 #include "base/lanes_avx2.h"
 #include "index/entry.h"
 
+enum { INTEGER_LANES = 0x88, SIGHT_LANE = 0x80 };
+
 typedef struct probe {
     lanes_t limits, keep;
 } probe_t;
 
 LANES_FN probe_t probe_of(const aabb_entry_t *entry) {
-    enum { INTEGER_LANES = 0x88, SWAP_LAST_HALVES = _MM_SHUFFLE(2, 3, 1, 0) };
+    enum { SWAP_LAST_HALVES = _MM_SHUFFLE(2, 3, 1, 0) };
     const lanes_t own = lanes_load(entry);
     const lanes_t turned = lanes_xor(_mm256_permute2f128_ps(own, own, 1), lanes_splat(-0.0f));
     const lanes_t fixed =
@@ -73,7 +75,6 @@ LANES_FN uint32_t append_pairs(uint32_t *probes, uint32_t *entries, uint32_t pro
 }
 
 LANES_FN void fit_leaf(aabb_entry_t *leaf, const aabb_box_t *boxes, aabb_entry_t *above) {
-    enum { INTEGER_LANES = 0x88 };
     const __m256i spread = _mm256_setr_epi32(0, 1, 2, 2, 3, 4, 5, 5);
     const lanes_t signs = _mm256_setr_ps(0, 0, 0, 0, -0.0f, -0.0f, -0.0f, 0);
     const lanes_t kept_from =
@@ -90,6 +91,31 @@ LANES_FN void fit_leaf(aabb_entry_t *leaf, const aabb_box_t *boxes, aabb_entry_t
         all = lanes_min(all, entry);
     }
     lanes_store(above, _mm256_blend_ps(all, lanes_load(above), INTEGER_LANES));
+}
+
+LANES_FN void grow_entry(aabb_entry_t *entry, const aabb_entry_t *item) {
+    const lanes_t old = lanes_load(entry), own = lanes_load(item);
+    const lanes_t grown = _mm256_blend_ps(lanes_min(old, own), old, INTEGER_LANES);
+    lanes_store(entry, _mm256_blend_ps(grown, lanes_or(old, own), SIGHT_LANE));
+}
+
+LANES_FN uint32_t best_lane(const aabb_entry_t *node, const aabb_entry_t *item, float gap_weight) {
+    lanes_t rows[AABB_FANOUT];
+    AABB_UNROLL
+    for (int lane = 0; lane < AABB_FANOUT; lane++) {
+        const lanes_t overshoot = lanes_sub(lanes_load(&node[lane]), lanes_load(item));
+        rows[lane] = lanes_max(overshoot, lanes_mul(overshoot, lanes_splat(-gap_weight)));
+    }
+    AABB_UNROLL
+    for (int i = 0; i < 4; i++)
+        rows[i] = lanes_add(_mm256_blend_ps(rows[i], rows[i + 4], 0xF0),
+                            _mm256_permute2f128_ps(rows[i], rows[i + 4], 0x21));
+    lanes_transpose(rows);
+    const lanes_t costs = lanes_add(lanes_add(rows[AABB_X], rows[AABB_Y]), rows[AABB_Z]);
+    lanes_t least = lanes_min(costs, _mm256_permute2f128_ps(costs, costs, 1));
+    least = lanes_min(least, _mm256_permute_ps(least, _MM_SHUFFLE(1, 0, 3, 2)));
+    least = lanes_min(least, _mm256_permute_ps(least, _MM_SHUFFLE(2, 3, 0, 1)));
+    return aabb_lowest_bit(lanes_mask(lanes_equal(costs, least)));
 }
 
 LANES_FN void load_columns(const void *const rows[LANE_COUNT], size_t offset, lanes_t columns[4]) {

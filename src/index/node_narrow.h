@@ -75,6 +75,42 @@ LANES_FN void fit_leaf(aabb_entry_t *leaf, const aabb_box_t *boxes, aabb_entry_t
     aabb_entry_set_box(above, all);
 }
 
+/* Makes an entry hold an item's box and sight. */
+LANES_FN void grow_entry(aabb_entry_t *entry, const aabb_entry_t *item) {
+    aabb_entry_grow(entry, aabb_bounds_of_entry(item));
+    entry->sight |= item->sight;
+}
+
+LANES_FN lanes_t misfit(lanes_t faces, lanes_t item_faces, float gap_weight) {
+    const lanes_t overshoot = lanes_sub(faces, item_faces);
+    return lanes_max(overshoot, lanes_mul(overshoot, lanes_splat(-gap_weight)));
+}
+
+/* The entry whose faces are closest to the item's. */
+LANES_FN uint32_t best_lane(const aabb_entry_t *node, const aabb_entry_t *item, float gap_weight) {
+    const aabb_bounds_t box = aabb_bounds_load(item);
+    lanes_t costs[2];
+    AABB_UNROLL
+    for (int half = 0; half < 2; half++) {
+        lanes_t rows[4];
+        AABB_UNROLL
+        for (int row = 0; row < 4; row++) {
+            const aabb_bounds_t own = aabb_bounds_load(&node[4 * half + row]);
+            rows[row] = lanes_add(misfit(own.low, box.low, gap_weight),
+                                  misfit(own.high, box.high, gap_weight));
+        }
+        lanes_transpose(rows);
+        costs[half] = lanes_add(lanes_add(rows[AABB_X], rows[AABB_Y]), rows[AABB_Z]);
+    }
+    const lanes_t lesser = lanes_min(costs[0], costs[1]);
+    lanes_t spread[4] = {lesser, lesser, lesser, lesser};
+    lanes_transpose(spread);
+    const lanes_t least =
+        lanes_min(lanes_min(spread[0], spread[1]), lanes_min(spread[2], spread[3]));
+    return aabb_lowest_bit(lanes_mask(lanes_equal(costs[0], least)) |
+                           lanes_mask(lanes_equal(costs[1], least)) << 4);
+}
+
 /* Column c gets word c of the four at `offset` in each of LANE_COUNT rows. */
 LANES_FN void load_columns(const void *const rows[LANE_COUNT], size_t offset, lanes_t columns[4]) {
     AABB_UNROLL

@@ -68,7 +68,8 @@ void aabb_tree_branches(const aabb_tree_t *tree, uint32_t worker_count, aabb_bra
 
 /* ---- tree_edit.c ---- */
 
-void aabb_tree_insert(aabb_tree_t *tree, const aabb_entry_t *item); /* After aabb_tree_reserve. */
+/* After aabb_tree_reserve, and a kernel's make_way. */
+void aabb_tree_insert(aabb_tree_t *tree, uint32_t leaf, const aabb_entry_t *item);
 void aabb_tree_remove(aabb_tree_t *tree, uint32_t item, bool tightens);
 /* Shrinks the entries above entry `at` to fit. */
 void aabb_tree_tighten(aabb_tree_t *tree, uint32_t at);

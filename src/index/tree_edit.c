@@ -4,10 +4,6 @@
 
 enum { ALL_LANES = (1 << AABB_FANOUT) - 1, SPLIT_COUNT = AABB_FANOUT + 1 };
 
-/* How much worse it is to push a node's face out than to leave the same gap inside it. Counting the
- * gaps at all stops a large node from attracting everything that it happens to cover. */
-static const float overshoot_weight = 16;
-
 static void put(aabb_tree_t *tree, uint32_t node, uint32_t lane, const aabb_entry_t *entry) {
     const uint32_t at = node * AABB_FANOUT + lane;
     tree->entries[at] = *entry;
@@ -19,48 +15,6 @@ static aabb_entry_t entry_for(const aabb_tree_t *tree, uint32_t node) {
     aabb_entry_t entry;
     aabb_bounds_store(&entry, aabb_bounds_of_node(aabb_node_entries(tree, node), node));
     return entry;
-}
-
-static lanes_t misfit(lanes_t faces, lanes_t item_faces) {
-    const lanes_t overshoot = lanes_sub(faces, item_faces);
-    return lanes_max(lanes_mul(overshoot, lanes_splat(overshoot_weight)),
-                     lanes_sub(item_faces, faces));
-}
-
-static uint32_t best_lane(const aabb_entry_t *entries, aabb_bounds_t item) {
-    lanes_t costs[2];
-    AABB_UNROLL
-    for (int half = 0; half < 2; half++) {
-        lanes_t rows[4];
-        AABB_UNROLL
-        for (int row = 0; row < 4; row++) {
-            const aabb_bounds_t own = aabb_bounds_load(&entries[4 * half + row]);
-            rows[row] = lanes_add(misfit(own.low, item.low), misfit(own.high, item.high));
-        }
-        lanes_transpose(rows);
-        costs[half] = lanes_add(lanes_add(rows[AABB_X], rows[AABB_Y]), rows[AABB_Z]);
-    }
-    const lanes_t lesser = lanes_min(costs[0], costs[1]);
-    lanes_t spread[4] = {lesser, lesser, lesser, lesser};
-    lanes_transpose(spread);
-    const lanes_t least =
-        lanes_min(lanes_min(spread[0], spread[1]), lanes_min(spread[2], spread[3]));
-    return aabb_lowest_bit(lanes_mask(lanes_equal(costs[0], least)) |
-                           lanes_mask(lanes_equal(costs[1], least)) << 4);
-}
-
-/* Descends to the leaf that fits best, growing each entry on the way. */
-static uint32_t make_way(aabb_tree_t *tree, const aabb_entry_t *item) {
-    const aabb_bounds_t box = aabb_bounds_of_entry(item);
-    aabb_entry_t *entry = &tree->entries[AABB_ROOT];
-    for (uint32_t height = tree->height;; height--) {
-        const uint32_t node = aabb_target(entry);
-        aabb_entry_grow(entry, box);
-        entry->sight |= item->sight;
-        if (height == 1) return node;
-        entry = aabb_node_entries(tree, node);
-        entry += best_lane(entry, box);
-    }
 }
 
 static int widest_axis(const aabb_entry_t entries[SPLIT_COUNT]) {
@@ -114,9 +68,9 @@ static void raise_root(aabb_tree_t *tree) {
     tree->parents[root] = AABB_ROOT;
 }
 
-void aabb_tree_insert(aabb_tree_t *tree, const aabb_entry_t *item) {
+void aabb_tree_insert(aabb_tree_t *tree, uint32_t leaf, const aabb_entry_t *item) {
     aabb_entry_t entry = *item;
-    uint32_t node = make_way(tree, item);
+    uint32_t node = leaf;
     while (tree->nodes[node].used_lanes == ALL_LANES) {
         if (tree->parents[node] == AABB_ROOT) raise_root(tree);
         entry = entry_for(tree, split(tree, node, &entry));

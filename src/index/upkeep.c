@@ -77,6 +77,9 @@ aabb_entry_t *aabb_index_begin_pack(aabb_index_t *index, aabb_group_t *group, ui
 void aabb_index_pack(aabb_index_t *index, aabb_group_t *group, uint32_t count,
                      const aabb_workers_t *workers) {
     aabb_tree_pack(&group->tree, index->scratch.data, count, !group->may_drift, workers);
+    /* Scenery is often most of a world, and seldom packed twice. */
+    if (group == &index->groups[AABB_STATIC_GROUP] && !group->may_drift)
+        aabb_buffer_free(index->allocator, &index->scratch);
     group->insertions = 0;
     group->count_before = count;
     group->total_work = group->last_work = group->rounds = 0;

@@ -47,7 +47,8 @@ static collide_status_t pack(pairing_t *pairing, uint32_t side, array_t array) {
     }
     aabb_tree_pack(&group->tree, items, count, false, &world->host.workers);
     pairing->trees[side] = pairing->trees[1] = &group->tree;
-    pairing->depth = AABB_MAX(pairing->depth, aabb_join_depth(group->tree.height));
+    pairing->depth =
+        AABB_MAX(pairing->depth, aabb_join_depth(group->tree.height, group->tree.height));
     return COLLIDE_OK;
 }
 

@@ -2,7 +2,7 @@
 #include "world/world.h"
 
 enum {
-    MIN_GROWTH = 64,
+    MIN_GROWTH = 16,
     SPARE_ROWS = 64 /* For looking ahead, and for reading a run of rows from the last one on. */
 };
 
@@ -75,32 +75,28 @@ void aabb_free_columns(collide_world_t *world) {
 #undef FREE
 }
 
-static uint32_t pop_lowest_free(collide_world_t *world) {
-    uint32_t *heap = world->free_slots;
-    const uint32_t count = --world->free_count, lowest = heap[0], last = heap[count];
-    uint32_t at = 0;
-    for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += heap[child + 1] < heap[child]; /* At worst that is `last`, still in its place. */
-        if (last <= heap[child]) break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return lowest;
+static uint32_t take_lowest_vacant(collide_world_t *world) {
+    while (!world->vacant[world->first_vacant_page].used_words) world->first_vacant_page++;
+    aabb_bit_page_t *page = &world->vacant[world->first_vacant_page];
+    const uint32_t word = aabb_lowest_bit(page->used_words);
+    const uint64_t bits = page->words[word];
+    aabb_bits_set_word(page, word, bits & (bits - 1));
+    world->free_count--;
+    return world->first_vacant_page * AABB_PAGE_SIZE + word * 64 + aabb_lowest_bit(bits);
 }
 
-static void push_free(collide_world_t *world, uint32_t slot) {
-    uint32_t *heap = world->free_slots, at = world->free_count++;
-    for (; at && heap[(at - 1) / 2] > slot; at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
-    heap[at] = slot;
+/* Never double: unused rows count against the memory budget. That is tightest in a small world,
+ * where growing also costs least. */
+static uint32_t next_capacity(uint32_t count) {
+    return AABB_MIN(count + count / (count < AABB_PAGE_SIZE ? 8 : 4) + MIN_GROWTH, AABB_MAX_SLOTS);
 }
 
 bool aabb_take_slot(collide_world_t *world, uint32_t *slot) {
     const uint32_t count = world->slot_count;
-    /* A quarter more, not double: unused rows count against the memory budget. */
-    const uint32_t grown = AABB_MIN(count + count / 4 + MIN_GROWTH, AABB_MAX_SLOTS);
-    if (!world->free_count && count == world->slot_capacity && !aabb_reserve_slots(world, grown))
+    if (!world->free_count && count == world->slot_capacity &&
+        !aabb_reserve_slots(world, next_capacity(count)))
         return false;
-    *slot = world->free_count ? pop_lowest_free(world) : world->slot_count++;
+    *slot = world->free_count ? take_lowest_vacant(world) : world->slot_count++;
     world->ids[*slot] = aabb_id_of(*slot, ++world->generations[*slot]);
     world->collider_count++;
     return true;
@@ -113,5 +109,8 @@ void aabb_give_slot(collide_world_t *world, uint32_t slot) {
     world->layers[slot] = world->masks[slot] = world->users[slot] = 0;
     world->flags[slot] = 0;
     world->marks[slot] &= (uint8_t)~AABB_REMEMBERS_SIZE;
-    if (world->generations[slot] != UINT32_MAX) push_free(world, slot);
+    if (world->generations[slot] == UINT32_MAX) return;
+    aabb_bits_add(world->vacant, slot);
+    world->first_vacant_page = AABB_MIN(world->first_vacant_page, slot / AABB_PAGE_SIZE);
+    world->free_count++;
 }

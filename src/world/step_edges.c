@@ -215,10 +215,11 @@ static void probe_part(void *data, uint32_t part, uint32_t worker) {
 /* ---- The search ---- */
 
 static uint32_t frontiers_each(const aabb_index_t *index) {
-    uint32_t height = 0;
-    for (uint32_t group = 0; group < index->group_count; group++)
-        height = AABB_MAX(height, index->groups[group].tree.height);
-    return aabb_join_depth(height);
+    uint32_t dynamic = 1;
+    for (uint32_t group = AABB_STATIC_GROUP + 1; group < index->group_count; group++)
+        dynamic = AABB_MAX(dynamic, index->groups[group].tree.height);
+    return aabb_join_depth(dynamic,
+                           AABB_MAX(dynamic, index->groups[AABB_STATIC_GROUP].tree.height));
 }
 
 static void search_index(search_t *search, uint32_t part_count) {
@@ -267,7 +268,7 @@ collide_status_t aabb_find_fresh_edges(aabb_step_t *step) {
     const uint64_t worker_count = aabb_workers_for(&world->host.workers, world->slot_count);
     if (!aabb_buffer_reserve(allocator, &world->frontiers,
                              worker_count * search.frontiers_each * sizeof(aabb_frontier_t),
-                             worker_count * 2 * sizeof(aabb_frontier_t)))
+                             worker_count * sizeof(aabb_frontier_t)))
         return COLLIDE_ERROR_MEMORY;
 
     /* The edges are gathered where the lists will be staged, which is larger and idle. */

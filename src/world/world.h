@@ -64,13 +64,13 @@ typedef struct aabb_part {
     X(uint64_t, past_users)                                                                        \
     X(aabb_vec_t, sizes)                                                                           \
     X(uint32_t, generations) /* Of the slot's latest id. */                                        \
-    X(uint32_t, free_slots)  /* A min-heap. */                                                     \
     X(uint32_t, scratch)     /* Means nothing between calls. */                                    \
     X(uint32_t, places)      /* The index's. */                                                    \
     X(uint8_t, group_of)     /* The index's. */
 
 #define AABB_PAGED_COLUMNS(X)                                                                      \
     X(aabb_bit_page_t, changed) /* Since the last step. */                                         \
+    X(aabb_bit_page_t, vacant)  /* Free to be taken. */                                            \
     X(aabb_bit_page_t, listing) /* The list is not empty. */                                       \
     X(aabb_bit_page_t, touched) /* This step rewrites the list. */                                 \
     X(aabb_part_t, parts)
@@ -94,6 +94,7 @@ struct collide_world {
     AABB_PRIVATE_COLUMNS(AABB_COLUMN_POINTER)
     AABB_PAGED_COLUMNS(AABB_COLUMN_POINTER)
     uint32_t slot_count, slot_capacity, collider_count, free_count;
+    uint32_t first_vacant_page; /* None before it has a vacant slot. */
     uint32_t restated_count;
     bool any_jumped;
     bool is_2d;
