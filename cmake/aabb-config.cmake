@@ -19,6 +19,6 @@ endforeach()
 
 if(NOT TARGET aabb::aabb)
   set(aabb_FOUND FALSE)
-  set(aabb_NOT_FOUND_MESSAGE "No installed library matches '${aabb_FIND_COMPONENTS}'. The components are shared and static.")
+  set(aabb_NOT_FOUND_MESSAGE "This prefix lacks the library that was asked for (${aabb_FIND_COMPONENTS}). A build installs static, or shared with -DBUILD_SHARED_LIBS=ON.")
 endif()
 unset(_aabb_kinds)

@@ -1,6 +1,6 @@
 # For the project's scripts: installs what is missing with the system's package manager.
 
-cores=$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)}
 
 have() { command -v "$1" >/dev/null 2>&1; }
 

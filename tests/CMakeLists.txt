@@ -57,6 +57,7 @@ endforeach()
 set(demo ${PROJECT_SOURCE_DIR}/docs/examples/demo)
 target_sources(aabb_test_box_file PRIVATE ${demo}/box_file.c)
 target_include_directories(aabb_test_box_file PRIVATE ${demo})
+target_include_directories(aabb_test_drift PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(aabb_test_snapshot PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT BUILD_SHARED_LIBS)

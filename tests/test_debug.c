@@ -28,7 +28,8 @@ TEST(each_reason_is_put_in_words) {
     assert_ok(collide_world_set_dynamic(world, a, false));
     assert_ok(collide_world_set_filter(world, a, 1, 1ULL << 40));
     assert_why(a, b, COLLIDE_WHY_DISABLED | COLLIDE_WHY_BOTH_STATIC | COLLIDE_WHY_MASK,
-               "b is disabled; both are static; a's mask (0x10000000000) shares no bit with b's "
+               "b is disabled; both are static (one needs COLLIDE_DYNAMIC); a's mask "
+               "(0x10000000000) shares no bit with b's "
                "layers (0x2); but a lists b until the next step");
     assert_why(a, a, COLLIDE_WHY_BAD_ID, "a and b are the same collider");
     assert_ok(collide_world_remove(world, b));

@@ -68,7 +68,8 @@ static void explain_pair(answer_t *answer, uint32_t a, uint32_t b) {
     explain_flags(answer, "a", world->flags[a]);
     explain_flags(answer, "b", world->flags[b]);
     if (!((world->flags[a] | world->flags[b]) & COLLIDE_DYNAMIC))
-        aabb_print(because(answer, COLLIDE_WHY_BOTH_STATIC), "both are static");
+        aabb_print(because(answer, COLLIDE_WHY_BOTH_STATIC),
+                   "both are static (one needs COLLIDE_DYNAMIC)");
     explain_sight(answer, a, b);
     explain_boxes(answer, &world->boxes[a], &world->boxes[b]);
 

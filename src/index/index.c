@@ -77,10 +77,10 @@ uint32_t aabb_index_choose_group(const aabb_index_t *index, bool dynamic, uint64
 }
 
 void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask,
-                      bool blinded) {
+                      bool sits_out) {
     index->groups[group].layers_missed |= ~layers;
     index->groups[group].masks_missed |= ~mask;
-    index->groups[group].has_blinded |= blinded;
+    index->groups[group].has_sitters |= sits_out;
     index->groups[group].layers |= layers;
     index->groups[group].masks |= mask;
     index->group_count = AABB_MAX(index->group_count, group + 1);
@@ -147,7 +147,7 @@ void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *fro
 
 bool aabb_index_try_drift(aabb_index_t *index, uint32_t item, lanes_t shift) {
     aabb_group_t *group = &index->groups[index->group_of[item]];
-    if (!group->may_drift || lanes_mask(lanes_less(lanes_splat(group->longest_drift), shift)))
+    if (!group->may_drift || lanes_mask(lanes_less(lanes_load(group->longest_drift), shift)))
         return false;
     /* FLT_MIN, since a host that flushes denormals finds no distance between close faces. */
     const lanes_t least = lanes_set(FLT_MIN, FLT_MIN, FLT_MIN, 0);

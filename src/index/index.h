@@ -41,12 +41,12 @@ typedef struct aabb_group {
     /* What the tree has cost since it was packed, in nodes visited by joins. */
     uint64_t total_work, last_work, rounds;
     float packed_leaf_girth;
-    /* On each axis: how far a face may be from where its entry has it, and how far any drifted this
-     * round before the entries last caught up. The fourth lanes are 0. */
-    float lag[4], drift[4];
-    float longest_drift; /* That is allowed, if `may_drift`. */
-    bool may_drift;
-    bool has_blinded; /* This round, some item has no mask in its entry. */
+    /* These three have a lane for each axis, and a fourth that is 0. */
+    float lag[4];   /* How far a face may be from where its entry has it. Searches widen by it. */
+    float drift[4]; /* The largest lag of this round, which outlives the entries catching up. */
+    float longest_drift[4]; /* That is allowed. */
+    bool may_drift;         /* Moves kept it busy last round. If not, `lag` is 0. */
+    bool has_sitters; /* Some item sits this round's step out, and has no mask in its entry. */
 } aabb_group_t;
 
 typedef struct aabb_index {
@@ -69,10 +69,9 @@ void aabb_index_set_columns(aabb_index_t *index, const aabb_box_t *boxes, uint32
 
 uint32_t aabb_index_choose_group(const aabb_index_t *index, bool dynamic, uint64_t layers,
                                  uint64_t mask);
-/* Notes that a group is to hold items with these layers and mask. A `blinded` one has no mask yet.
- */
+/* Notes that a group is to hold an item with these layers and mask. */
 void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask,
-                      bool blinded);
+                      bool sits_out);
 /* After this, one insertion into the group cannot fail. */
 bool aabb_index_reserve(aabb_index_t *index, uint32_t group);
 void aabb_index_insert(aabb_index_t *index, uint32_t group, const aabb_entry_t *item);

@@ -86,9 +86,9 @@ AABB_INLINE uint64_t aabb_pack_room(uint32_t item_count) {
 
 /* Copies the items to `items`, which has the pack's room. */
 void aabb_tree_gather(const aabb_tree_t *tree, aabb_entry_t *items);
-/* Replaces the tree with a full one of `items`, and overwrites those. One that `is_to_last` takes
- * longer to pack, and less time to search from the top. */
-void aabb_tree_pack(aabb_tree_t *tree, aabb_entry_t *items, uint32_t count, bool is_to_last,
+/* Replaces the tree with a full one of `items`, and overwrites those. One that `is_long_lived`
+ * takes longer to pack, and less time to search from the top. */
+void aabb_tree_pack(aabb_tree_t *tree, aabb_entry_t *items, uint32_t count, bool is_long_lived,
                     const aabb_workers_t *workers);
 
 #endif

@@ -85,7 +85,7 @@ static void adopt(void *context, uint32_t first, uint32_t end) {
     }
 }
 
-void aabb_tree_pack(aabb_tree_t *tree, aabb_entry_t *items, uint32_t count, bool is_to_last,
+void aabb_tree_pack(aabb_tree_t *tree, aabb_entry_t *items, uint32_t count, bool is_long_lived,
                     const aabb_workers_t *workers) {
     aabb_tree_clear(tree);
     if (!count) return;
@@ -96,7 +96,7 @@ void aabb_tree_pack(aabb_tree_t *tree, aabb_entry_t *items, uint32_t count, bool
         const uint32_t node_count = (count + AABB_FANOUT - 1) / AABB_FANOUT;
         aabb_entry_t *entries = aabb_node_entries(tree, tree->node_count);
         level_t level = {tree, tree->node_count, entries + (size_t)node_count * AABB_FANOUT};
-        if (tree->height == 1 || !is_to_last) {
+        if (tree->height == 1 || !is_long_lived) {
             if (tree->height > 1) memcpy(items, entries, count * sizeof *items);
             aabb_tile(items, entries, count, workers, adopt, &level);
         } else {

@@ -28,14 +28,20 @@ static float typical_leaf_girth(const aabb_tree_t *tree) {
     return count ? aabb_bits_float((uint32_t)(log_sum / count)) : 0;
 }
 
-/* Widened by this, a search meets only a few more nodes, even where they are smallest. */
-static float longest_drift(const aabb_tree_t *tree) {
-    float girth = aabb_entry_girth(&tree->entries[AABB_ROOT]);
+static lanes_t sides_of(const aabb_entry_t *entry) {
+    const aabb_bounds_t bounds = aabb_bounds_load(entry);
+    return lanes_sub(lanes_splat(0), lanes_add(bounds.low, bounds.high));
+}
+
+/* Half the thinnest node of 64 items, on each axis. Widened by that, a search meets only a few more
+ * nodes, even where they are smallest. */
+static lanes_t longest_drift(const aabb_tree_t *tree) {
+    lanes_t sides = sides_of(&tree->entries[AABB_ROOT]);
     for (uint32_t node = 1 + tree->item_count / AABB_FANOUT; node < tree->node_count; node++) {
         if (tree->nodes[node].height == 2 && tree->nodes[node].used_lanes == UINT8_MAX)
-            girth = AABB_MIN(aabb_entry_girth(&tree->entries[tree->parents[node]]), girth);
+            sides = lanes_min(sides_of(&tree->entries[tree->parents[node]]), sides);
     }
-    return AABB_MIN(girth / 4, AABB_MAX_DRIFT);
+    return aabb_xyz(lanes_min(lanes_mul(sides, lanes_splat(0.5f)), lanes_splat(AABB_MAX_DRIFT)));
 }
 
 void aabb_group_caught_up(aabb_group_t *group) {
@@ -76,15 +82,16 @@ aabb_entry_t *aabb_index_begin_pack(aabb_index_t *index, aabb_group_t *group, ui
 
 void aabb_index_pack(aabb_index_t *index, aabb_group_t *group, uint32_t count,
                      const aabb_workers_t *workers) {
-    aabb_tree_pack(&group->tree, index->scratch.data, count, !group->may_drift, workers);
+    const bool is_long_lived = !group->may_drift; /* One that drifts is soon packed again. */
+    aabb_tree_pack(&group->tree, index->scratch.data, count, is_long_lived, workers);
     /* Scenery is often most of a world, and seldom packed twice. */
-    if (group == &index->groups[AABB_STATIC_GROUP] && !group->may_drift)
+    if (group == &index->groups[AABB_STATIC_GROUP] && is_long_lived)
         aabb_buffer_free(index->allocator, &index->scratch);
     group->insertions = 0;
     group->count_before = count;
     group->total_work = group->last_work = group->rounds = 0;
     group->packed_leaf_girth = typical_leaf_girth(&group->tree);
-    group->longest_drift = longest_drift(&group->tree);
+    lanes_store(group->longest_drift, longest_drift(&group->tree));
 }
 
 static bool repack(aabb_index_t *index, aabb_group_t *group, const aabb_workers_t *workers) {
@@ -136,7 +143,7 @@ void aabb_index_end_round(aabb_index_t *index) {
         }
         group->may_drift = group->moves > group->tree.item_count / AABB_BUSY_RATIO;
         lanes_store(group->drift, lanes_splat(0));
-        group->has_blinded = false;
+        group->has_sitters = false;
         group->moves = group->other_changes = group->insertions = 0;
         group->count_before = group->tree.item_count;
     }

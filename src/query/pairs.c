@@ -46,7 +46,7 @@ static collide_status_t pack(pairing_t *pairing, uint32_t side, array_t array) {
         aabb_entry_set_box(&items[i], aabb_bounds_of_corners(corners));
     }
     aabb_tree_pack(&group->tree, items, count, false, &world->host.workers);
-    pairing->trees[side] = pairing->trees[1] = &group->tree;
+    pairing->trees[side] = &group->tree;
     pairing->depth =
         AABB_MAX(pairing->depth, aabb_join_depth(group->tree.height, group->tree.height));
     return COLLIDE_OK;
@@ -142,6 +142,7 @@ static collide_status_t pack_arrays(pairing_t *pairing, const array_t *arrays,
         const collide_status_t status = pack(pairing, side, array);
         if (status) return status;
     }
+    if (array_count == 1) pairing->trees[1] = pairing->trees[0];
     return COLLIDE_OK;
 }
 
@@ -150,7 +151,9 @@ static collide_status_t find_pairs(const char *function, const array_t *arrays,
                                    collide_index_pair_t *pairs, size_t capacity, size_t *total) {
     if (total) *total = 0;
     pairing_t pairing = {.function = function};
-    collide_status_t status = aabb_world_create(options, function, &pairing.world);
+    collide_options_t own = options ? *options : (collide_options_t){0};
+    own.capacity = 0;
+    collide_status_t status = aabb_world_create(&own, function, &pairing.world);
     if (status) return status;
     status = aabb_check_array(pairing.world, function, "pairs", pairs, capacity)
                  ? pack_arrays(&pairing, arrays, array_count)

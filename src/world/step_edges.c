@@ -157,15 +157,16 @@ static void join_groups(search_t *search, aabb_group_t *a, aabb_group_t *b) {
     if (a->tree.item_count > b->tree.item_count) sides[0] = b, sides[1] = a;
     search->tree = &sides[0]->tree;
     search->other_tree = &sides[1]->tree;
-    search->is_plain = !a->has_blinded && !b->has_blinded;
+    search->is_plain = !a->has_sitters && !b->has_sitters;
     for (int side = 0; side < 2; side++) {
         const aabb_group_t *own = sides[side], *other = sides[!side];
-        search->sees[side] = ~(own->masks_missed | other->layers_missed);
+        /* Some bit is in every mask of the one, and among the layers of each of the other. */
+        search->sees[side] = (~own->masks_missed & ~other->layers_missed) != 0;
         search->is_plain &= search->sees[side] || !(own->masks & other->layers);
         search->ranks[side] =
             own == &search->world->index.groups[AABB_STATIC_GROUP] ? 0 : AABB_RANK_DYNAMIC;
     }
-    search->all_meet = (search->sees[0] || search->sees[1]) && !a->has_blinded && !b->has_blinded;
+    search->all_meet = (search->sees[0] || search->sees[1]) && !a->has_sitters && !b->has_sitters;
     search->sieve = sieve_for(search->world, a, b);
     atomic_init(&search->work, 0);
     const uint32_t size = search->tree->item_count;

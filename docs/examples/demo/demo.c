@@ -102,17 +102,18 @@ static void print_pairs(const collide_world_t *world) {
     printf("%lu boxes, %lu pairs, on the %s kernel\n", (unsigned long)collide_world_count(world),
            (unsigned long)total, collide_world_kernel(world));
     for (size_t i = 0; i < count; i++)
-        printf("  box %lu is in box %lu; (%g, %g, %g) pushes it out\n",
+        printf("  box %lu overlaps box %lu; (%g, %g, %g) pushes it out\n",
                (unsigned long)pairs[i].a_user, (unsigned long)pairs[i].b_user, pairs[i].hit.x,
                pairs[i].hit.y, pairs[i].hit.z);
 }
 
-/* A file whole, or a corner of the level from above. The demo goes on if it cannot be written. */
-static void draw(const collide_world_t *world, bool is_level, const char *path) {
+/* A file whole, or a corner of the level from above. */
+static bool draw(const collide_world_t *world, bool is_level, const char *path) {
     const aabb_box_t corner = {{0, -1, 0}, {36, 4, 20}};
     const collide_picture_t map = {.region = &corner, .axis = COLLIDE_ALONG_Y};
-    if (collide_world_save_svg(world, is_level ? &map : NULL, path) == COLLIDE_OK)
-        printf("Open %s in a browser to see them.\n", path);
+    if (collide_world_save_svg(world, is_level ? &map : NULL, path) != COLLIDE_OK) return false;
+    printf("Open %s in a browser to see them.\n", path);
+    return true;
 }
 
 static bool play_frame(const demo_t *demo) {
@@ -162,11 +163,9 @@ int main(int argc, char **argv) {
     demo_t demo = {0};
     bool ok = (argc == 2 ? load_file(&demo, argv[1]) : build_level(&demo)) &&
               collide_world_step(demo.world) == COLLIDE_OK;
-    if (ok) {
-        print_pairs(demo.world);
-        draw(demo.world, argc == 1, picture);
-    }
-    ok = ok && play(&demo);
+    if (ok) print_pairs(demo.world);
+    const bool is_drawn = ok && draw(demo.world, argc == 1, picture);
+    ok = ok && play(&demo) && is_drawn;
     collide_world_destroy(demo.world);
     free(demo.movers);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
