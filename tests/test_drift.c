@@ -1,7 +1,8 @@
 /* Where most colliders make short moves, the index lags behind them until the step, and the step
  * takes deep overlaps on trust. Neither may show. */
-#include "test.h"
 #include "world/world.h"
+
+#include "test.h"
 
 static void nudge_every(mirror_t *mirror, uint32_t stride) {
     for (uint32_t slot = 0; slot < mirror->slot_count; slot += stride) mirror_nudge(mirror, slot);
