@@ -57,6 +57,8 @@ endforeach()
 set(demo ${PROJECT_SOURCE_DIR}/docs/examples/demo)
 target_sources(aabb_test_box_file PRIVATE ${demo}/box_file.c)
 target_include_directories(aabb_test_box_file PRIVATE ${demo})
+target_sources(aabb_test_memory PRIVATE ../bench/scenes.c ../bench/peers/aabb.c)
+target_include_directories(aabb_test_memory PRIVATE ../bench)
 target_include_directories(aabb_test_drift PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(aabb_test_snapshot PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 

@@ -1,6 +1,7 @@
 /* Running out of memory, and not using more than is promised. */
 #include <aabb/debug.h>
 
+#include "peers/peer.h"
 #include "test.h"
 
 enum { POPULATION = 150, TURN_COUNT = 700 };
@@ -134,6 +135,22 @@ TEST(an_empty_world_is_under_16_kib) {
     assert_in_range(host.peak_bytes, 1, 16 * 1024 - 1);
 }
 
+TEST(the_tightest_scenes_take_300_bytes_a_collider_and_150_a_contact) {
+    const char *const names[] = {"small", "pile", "rods", "churn"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        scene_t *scene = scene_create(names[i], 1, 1);
+        stage_t *stage = stage_open(scene, 1);
+        for (int frame = 0; frame < (i ? 6 : 1000); frame++) {
+            scene_advance(scene);
+            peer_aabb.frame(stage);
+        }
+        const collide_stats_t stats = collide_world_stats(stage->world);
+        assert_in_range(stats.bytes, 1, 300 * stats.colliders + 150 * stats.contacts);
+        peer_aabb.close(stage);
+        scene_destroy(scene);
+    }
+}
+
 /* Each box sways about its own spot, so the scene is steady. */
 static void sway(dice_t *dice, uint32_t count, uint32_t stride) {
     const collide_view_t view = collide_world_view(world);
@@ -167,6 +184,7 @@ int main(void) {
         WORLD_TEST(each_allocation_of_a_load_can_fail),
         WORLD_TEST(moves_need_no_memory),
         WORLD_TEST(an_empty_world_is_under_16_kib),
+        WORLD_TEST(the_tightest_scenes_take_300_bytes_a_collider_and_150_a_contact),
         WORLD_TEST(a_warm_world_steps_without_allocating),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -109,12 +109,12 @@ void aabb_index_widen_sight(aabb_index_t *index, uint32_t item, uint32_t sight) 
 }
 
 /* Gives an item whose entry has its new box the leaf that suits it now. */
-static bool rehome(aabb_index_t *index, uint32_t item) {
+static bool rehome(aabb_index_t *index, uint32_t item, bool tightens) {
     const uint32_t number = index->group_of[item];
     if (!aabb_index_reserve(index, number)) return false;
     aabb_group_t *group = &index->groups[number];
     const aabb_entry_t entry = group->tree.entries[group->tree.places[item]];
-    aabb_tree_remove(&group->tree, item, true);
+    aabb_tree_remove(&group->tree, item, tightens);
     aabb_tree_insert(&group->tree, index->kernel->make_way(&group->tree, &entry), &entry);
 
     group->insertions++;
@@ -140,7 +140,7 @@ void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *fro
     if (leaf->travel > travel_before_rehoming * girth &&
         girth > tolerated_growth * leaf->packed_girth) {
         leaf->travel = 0;
-        if (rehome(index, item)) return;
+        if (rehome(index, item, true)) return;
     }
     aabb_tree_tighten(tree, tree->places[item]);
 }
@@ -167,7 +167,9 @@ void aabb_index_move_outward(aabb_index_t *index, uint32_t item, lanes_t low, la
     aabb_entry_t after = before;
     aabb_entry_set_box(&after, bounds);
     aabb_entry_set_box(&tree->entries[at], bounds);
-    if (distance(&after, &before) > reach && rehome(index, item)) return;
+    if (distance(&after, &before) > reach &&
+        rehome(index, item, !index->groups[index->group_of[item]].may_drift))
+        return;
     for (at = aabb_above(tree, tree->places[item]); !aabb_entry_holds(&tree->entries[at], bounds);
          at = aabb_above(tree, at))
         aabb_entry_grow(&tree->entries[at], bounds);

@@ -105,6 +105,7 @@ AABB_INLINE void aabb_index_move_first(aabb_index_t *index, uint32_t number, uin
     const size_t ahead = places[AABB_LOOKAHEAD];
     if (ahead / AABB_FANOUT < group->tree.node_count) {
         AABB_PREFETCH(&entries[ahead]);
+        AABB_PREFETCH(&group->tree.nodes[ahead / AABB_FANOUT]);
         AABB_PREFETCH(&entries[parents[ahead / AABB_FANOUT]]);
     }
     group->moves++;

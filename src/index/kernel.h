@@ -8,7 +8,7 @@
 enum {
     /* Long enough to hide cache misses behind each other, short enough to stay in the first-level
      * cache. */
-    AABB_BATCH = 192,
+    AABB_BATCH = 256,
     AABB_BATCH_SLACK = 256 /* Kernels finish the 32 nodes that they are on. */
 };
 

@@ -36,6 +36,7 @@ static LANES_TARGET uint32_t make_way(const aabb_tree_t *tree, const aabb_entry_
     const aabb_entry_t own = *item;
     for (uint32_t height = tree->height;; height--) {
         const size_t node = aabb_target(entry);
+        aabb_prefetch_node(&entries[node * AABB_FANOUT]);
         grow_entry(entry, &own);
         if (height == 1) return (uint32_t)node;
         entry = &entries[node * AABB_FANOUT];

@@ -5,8 +5,8 @@ enum {
     /* Edits leave nodes about 60% full. With room for that from the start, a step that gives a few
      * items new leaves has no need to allocate. */
     ITEMS_PER_RESERVED_NODE = 4,
-    /* An insertion can split a node on each level and add a root. One more is node 0. */
-    NODES_PER_INSERTION = AABB_MAX_HEIGHT + 2,
+    /* Node 0, and the part-filled nodes of a tree too small for that to cover them. */
+    SPARE_NODES = 4,
     /* Enough tasks to even out, none so small that it starves the kernels of batches. */
     WANTED_BRANCHES = 64,
     MIN_BRANCH_HEIGHT = 3
@@ -32,10 +32,11 @@ static bool grow(aabb_tree_t *tree, aabb_allocator_t *allocator, uint32_t needed
 }
 
 bool aabb_tree_reserve_items(aabb_tree_t *tree, aabb_allocator_t *allocator, uint32_t item_count) {
-    return grow(tree, allocator, item_count / ITEMS_PER_RESERVED_NODE + NODES_PER_INSERTION);
+    return grow(tree, allocator, item_count / ITEMS_PER_RESERVED_NODE + SPARE_NODES);
 }
 
 bool aabb_tree_reserve(aabb_tree_t *tree, aabb_allocator_t *allocator) {
+    /* An insertion can split a node on each level, and add a root. */
     return aabb_tree_reserve_items(tree, allocator, tree->item_count) &&
            grow(tree, allocator, tree->node_count - tree->free_count + tree->height + 1);
 }

@@ -268,8 +268,7 @@ collide_status_t aabb_find_fresh_edges(aabb_step_t *step) {
     search.frontiers_each = frontiers_each(&world->index);
     const uint64_t worker_count = aabb_workers_for(&world->host.workers, world->slot_count);
     if (!aabb_buffer_reserve(allocator, &world->frontiers,
-                             worker_count * search.frontiers_each * sizeof(aabb_frontier_t),
-                             worker_count * sizeof(aabb_frontier_t)))
+                             worker_count * search.frontiers_each * sizeof(aabb_frontier_t), 0))
         return COLLIDE_ERROR_MEMORY;
 
     /* The edges are gathered where the lists will be staged, which is larger and idle. */
