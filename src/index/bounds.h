@@ -37,6 +37,12 @@ AABB_INLINE aabb_bounds_t aabb_bounds_union(aabb_bounds_t a, aabb_bounds_t b) {
     return (aabb_bounds_t){lanes_min(a.low, b.low), lanes_min(a.high, b.high)};
 }
 
+/* The fourth lane means nothing. */
+AABB_INLINE lanes_t aabb_entry_sides(const aabb_entry_t *entry) {
+    const aabb_bounds_t bounds = aabb_bounds_load(entry);
+    return lanes_sub(lanes_splat(0), lanes_add(bounds.low, bounds.high));
+}
+
 AABB_INLINE bool aabb_entry_holds(const aabb_entry_t *entry, aabb_bounds_t box) {
     const aabb_bounds_t own = aabb_bounds_load(entry);
     return !lanes_mask(lanes_or(lanes_less(box.low, own.low), lanes_less(box.high, own.high)));

@@ -145,32 +145,40 @@ void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *fro
     aabb_tree_tighten(tree, tree->places[item]);
 }
 
-bool aabb_index_try_drift(aabb_index_t *index, uint32_t item, lanes_t shift) {
-    aabb_group_t *group = &index->groups[index->group_of[item]];
-    if (!group->may_drift || lanes_mask(lanes_less(lanes_load(group->longest_drift), shift)))
-        return false;
+static bool try_drift(aabb_group_t *group, lanes_t shift) {
+    if (!group->may_drift || lanes_mask(lanes_less(lanes_load(group->longest_drift), shift))) return false;
     /* FLT_MIN, since a host that flushes denormals finds no distance between close faces. */
     const lanes_t least = lanes_set(FLT_MIN, FLT_MIN, FLT_MIN, 0);
     lanes_store(group->lag, lanes_max(lanes_max(lanes_load(group->lag), shift), least));
-    group->moves++;
     return true;
 }
 
-/* A first move that leaves its neighbourhood. If it is a jump, growing to hold it would make
- * queries all along the way visit that neighbourhood. */
-void aabb_index_move_outward(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high) {
-    const aabb_tree_t *tree = &index->groups[index->group_of[item]].tree;
+static void look_ahead(const aabb_tree_t *tree, uint32_t item) {
+    const size_t at = tree->places[item + AABB_LOOKAHEAD], leaf = at / AABB_FANOUT;
+    if (leaf >= tree->node_count) return; /* It is in another tree. */
+    AABB_PREFETCH(&tree->entries[at]);
+    AABB_PREFETCH(&tree->entries[tree->parents[leaf]]);
+    AABB_PREFETCH(&tree->nodes[leaf]);
+}
+
+bool aabb_index_move_first(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high, lanes_t shift,
+                           bool may_drift) {
+    aabb_group_t *group = &index->groups[index->group_of[item]];
+    const aabb_tree_t *tree = &group->tree;
+    group->moves++;
+    if (may_drift && try_drift(group, shift)) return true;
+
     const aabb_bounds_t bounds = {low, high};
+    look_ahead(tree, item);
+    aabb_entry_set_box(&tree->entries[tree->places[item]], bounds);
+    /* Growing to hold a jump would make searches all along the way visit this leaf. */
+    const lanes_t sides = aabb_entry_sides(&tree->entries[aabb_above(tree, tree->places[item])]);
+    if (lanes_mask(lanes_less(sides, shift)) & AABB_XYZ && rehome(index, item, true)) return false;
+
+    /* Most moves stretch a leaf and many its parent, so those two grow with no branch to mispredict. */
     uint32_t at = tree->places[item];
-    const aabb_entry_t before = tree->entries[at];
-    const float reach = aabb_entry_girth(&tree->entries[aabb_above(tree, aabb_above(tree, at))]);
-    aabb_entry_t after = before;
-    aabb_entry_set_box(&after, bounds);
-    aabb_entry_set_box(&tree->entries[at], bounds);
-    if (distance(&after, &before) > reach &&
-        rehome(index, item, !index->groups[index->group_of[item]].may_drift))
-        return;
-    for (at = aabb_above(tree, tree->places[item]); !aabb_entry_holds(&tree->entries[at], bounds);
-         at = aabb_above(tree, at))
+    for (int height = 1; height <= 2; height++) aabb_entry_grow(&tree->entries[at = aabb_above(tree, at)], bounds);
+    while (!aabb_entry_holds(&tree->entries[at = aabb_above(tree, at)], bounds))
         aabb_entry_grow(&tree->entries[at], bounds);
+    return false;
 }

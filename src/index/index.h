@@ -20,9 +20,8 @@ enum { AABB_STATIC_GROUP = 0, AABB_MAX_GROUPS = 16, AABB_NO_GROUP = AABB_MAX_GRO
 /* Settling and probing one item costs about as much as refitting and joining this many. */
 enum { AABB_BUSY_RATIO = 8 };
 
-/* Callers tend to move items in the order of their numbers, which is no order at all in a tree. So
- * each move starts loading the entries of the item this far ahead, which covers a trip to main
- * memory. The column of places has as many spare rows. */
+/* Each move starts loading the entries of the item this far ahead, since callers tend to go in order.
+ * The column of places has as many spare rows. */
 enum { AABB_LOOKAHEAD = 24 };
 
 /* Less than the gap between floats at AABB_LIMIT, so no drift takes a box out of range. */
@@ -89,36 +88,10 @@ void aabb_index_widen_sight(aabb_index_t *index, uint32_t item, uint32_t sight);
  * short of memory, it leaves the tree looser. */
 void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *from);
 
-void aabb_index_move_outward(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high);
-
-/* Whether a first move that shifts faces by up to `shift` on each axis can be a drift. If so, it is
- * counted, and there is nothing more to do. */
-bool aabb_index_try_drift(aabb_index_t *index, uint32_t item, lanes_t shift);
-
-/* Any other first move in a round. Most moves stretch a leaf and many its parent, so those two grow
- * without a branch to mispredict. */
-AABB_INLINE void aabb_index_move_first(aabb_index_t *index, uint32_t number, uint32_t item,
-                                       aabb_bounds_t bounds) {
-    aabb_group_t *group = &index->groups[number];
-    aabb_entry_t *entries = group->tree.entries;
-    const uint32_t *parents = group->tree.parents, *places = group->tree.places + item;
-    const size_t ahead = places[AABB_LOOKAHEAD];
-    if (ahead / AABB_FANOUT < group->tree.node_count) {
-        AABB_PREFETCH(&entries[ahead]);
-        AABB_PREFETCH(&group->tree.nodes[ahead / AABB_FANOUT]);
-        AABB_PREFETCH(&entries[parents[ahead / AABB_FANOUT]]);
-    }
-    group->moves++;
-
-    const size_t at = *places, leaf = parents[at / AABB_FANOUT], twig = parents[leaf / AABB_FANOUT];
-    if (AABB_UNLIKELY(!aabb_entry_holds(&entries[parents[twig / AABB_FANOUT]], bounds))) {
-        aabb_index_move_outward(index, item, bounds.low, bounds.high);
-        return;
-    }
-    aabb_entry_set_box(&entries[at], bounds);
-    aabb_entry_grow(&entries[leaf], bounds);
-    aabb_entry_grow(&entries[twig], bounds);
-}
+/* An item's first move in a round, to `low` and `high` as in aabb_bounds_t. It shifts faces by up to
+ * `shift` on each axis. Returns whether it was a drift. */
+bool aabb_index_move_first(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high, lanes_t shift,
+                           bool may_drift);
 
 /* ---- Groups ---- */
 

@@ -15,6 +15,7 @@ enum {
 
 /* Queries cannot report their work. This keeps a tree fit for them when no join needs it to be. */
 static const float max_leaf_growth = 4;
+static const float max_joined_leaf_growth = 1.75f;
 
 /* The geometric mean of a sample, which a few huge leaves do not sway. */
 static float typical_leaf_girth(const aabb_tree_t *tree) {
@@ -28,18 +29,13 @@ static float typical_leaf_girth(const aabb_tree_t *tree) {
     return count ? aabb_bits_float((uint32_t)(log_sum / count)) : 0;
 }
 
-static lanes_t sides_of(const aabb_entry_t *entry) {
-    const aabb_bounds_t bounds = aabb_bounds_load(entry);
-    return lanes_sub(lanes_splat(0), lanes_add(bounds.low, bounds.high));
-}
-
 /* Half the thinnest node of 64 items, on each axis. Widened by that, a search meets only a few more
  * nodes, even where they are smallest. */
 static lanes_t longest_drift(const aabb_tree_t *tree) {
-    lanes_t sides = sides_of(&tree->entries[AABB_ROOT]);
+    lanes_t sides = aabb_entry_sides(&tree->entries[AABB_ROOT]);
     for (uint32_t node = 1 + tree->item_count / AABB_FANOUT; node < tree->node_count; node++) {
         if (tree->nodes[node].height == 2 && tree->nodes[node].used_lanes == UINT8_MAX)
-            sides = lanes_min(sides_of(&tree->entries[tree->parents[node]]), sides);
+            sides = lanes_min(aabb_entry_sides(&tree->entries[tree->parents[node]]), sides);
     }
     return aabb_xyz(lanes_min(lanes_mul(sides, lanes_splat(0.5f)), lanes_splat(AABB_MAX_DRIFT)));
 }
@@ -124,14 +120,20 @@ static bool pack_would_pay(const aabb_group_t *group) {
     return group->last_work * group->rounds > group->total_work + pack_work;
 }
 
+/* The last round's work does not show what this round's moves have done, and a join over leaves
+ * that have suddenly grown can cost many packs. */
+static bool leaves_have_grown(const aabb_group_t *group) {
+    const bool is_joined = group->last_work > group->tree.item_count / 2;
+    return typical_leaf_girth(&group->tree) >
+           (is_joined ? max_joined_leaf_growth : max_leaf_growth) * group->packed_leaf_girth;
+}
+
 bool aabb_index_refresh(aabb_index_t *index, aabb_group_t *group, const aabb_workers_t *workers) {
     const bool is_new = !group->rounds && group->insertions;
-    if (is_new || group->insertions > group->tree.item_count / 2 || pack_would_pay(group) ||
-        typical_leaf_girth(&group->tree) > max_leaf_growth * group->packed_leaf_girth) {
+    if (is_new || group->insertions > group->tree.item_count / 4 || pack_would_pay(group))
         return repack(index, group, workers);
-    }
     aabb_tree_refit(&group->tree, catch_up(index, group, workers), workers);
-    return true;
+    return !leaves_have_grown(group) || repack(index, group, workers);
 }
 
 void aabb_index_end_round(aabb_index_t *index) {

@@ -37,15 +37,14 @@ AABB_INLINE void set_box(collide_world_t *world, uint32_t slot, aabb_corners_t c
         aabb_restate(world, slot);
         return;
     }
-    if (is_first && may_drift && aabb_index_try_drift(&world->index, slot, shift)) return;
+        const aabb_bounds_t bounds = aabb_bounds_of_corners(corners);
+    if (!is_first) {
+        aabb_index_settle(&world->index, slot, NULL);
+    } else if (aabb_index_move_first(&world->index, slot, bounds.low, bounds.high, shift, may_drift)) {
+        return;
+    }
     world->marks[slot] |= AABB_JUMPED;
     world->any_jumped = true;
-    if (is_first) {
-        aabb_index_move_first(&world->index, world->group_of[slot], slot,
-                              aabb_bounds_of_corners(corners));
-    } else {
-        aabb_index_settle(&world->index, slot, NULL);
-    }
 }
 
 /* The usual case: a first move, no longer than the group's lag. That it is so short also shows that
