@@ -46,7 +46,7 @@ target_link_libraries(aabb_test_support PUBLIC aabb_test_model ${AABB_CMOCKA_LIB
 aabb_test_flags(aabb_test_support)
 
 # The slowest first, so that a parallel run ends evenly.
-foreach(topic IN ITEMS step drift memory threads limits snapshot walks queries pairs debug box_file boxes
+foreach(topic IN ITEMS step drift index memory threads limits snapshot walks queries pairs debug box_file boxes
     casts errors move platforms push_out world)
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)
@@ -59,7 +59,8 @@ target_sources(aabb_test_box_file PRIVATE ${demo}/box_file.c)
 target_include_directories(aabb_test_box_file PRIVATE ${demo})
 target_sources(aabb_test_memory PRIVATE ../bench/scenes.c ../bench/peers/aabb.c)
 target_include_directories(aabb_test_memory PRIVATE ../bench)
-target_include_directories(aabb_test_drift PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_sources(aabb_test_index PRIVATE ../bench/scenes.c ../bench/peers/aabb.c)
+target_include_directories(aabb_test_index PRIVATE ../bench ../src)
 target_compile_definitions(aabb_test_snapshot PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT BUILD_SHARED_LIBS)

@@ -1,7 +1,5 @@
 /* Where most colliders make short moves, the index lags behind them until the step, and the step
  * takes deep overlaps on trust. Neither may show. */
-#include "world/world.h"
-
 #include "test.h"
 
 static void nudge_every(mirror_t *mirror, uint32_t stride) {
@@ -57,22 +55,6 @@ TEST(so_do_those_of_a_crowd_too_large_for_the_cache) {
     mirror_close(&mirror);
 }
 
-TEST(a_jump_across_long_thin_boxes_does_not_widen_searches) {
-    open_world(3);
-    for (int i = 0; i < 2000; i++)
-        add_dynamic(BOX(0, 2.0f * (float)i, 0, 1e6f, 2.0f * (float)i + 1, 1), 1, 1);
-    const collide_view_t view = collide_world_view(world);
-    for (int round = 0; round < 3; round++) {
-        assert_ok(collide_world_step(world));
-        for (size_t i = 1; i < view.slots; i++)
-            assert_ok(collide_world_set_box(world, view.ids[i],
-                                            aabb_translate(view.boxes[i], VEC(0, 0.25f, 0))));
-    }
-    assert_ok(collide_world_set_box(world, view.ids[0], BOX(0, 3001, 0, 1e6f, 3002, 1)));
-    /* Only speed would show it, so this looks inside. */
-    assert_true(world->index.groups[world->group_of[0]].lag[AABB_Y] == 0.25f);
-}
-
 /* Two boxes side by side, in a world that moves have been keeping busy. */
 static void open_busy_pair(collide_id_t ids[2]) {
     open_world(3);
@@ -110,7 +92,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(queries_and_steps_match_a_nested_loop),
         WORLD_TEST(so_do_those_of_a_crowd_too_large_for_the_cache),
-        WORLD_TEST(a_jump_across_long_thin_boxes_does_not_widen_searches),
         WORLD_TEST(an_overlap_exactly_as_deep_as_both_drifts_is_new),
         WORLD_TEST(a_bad_box_is_refused_however_close_to_the_old_one),
     };

@@ -109,12 +109,12 @@ void aabb_index_widen_sight(aabb_index_t *index, uint32_t item, uint32_t sight) 
 }
 
 /* Gives an item whose entry has its new box the leaf that suits it now. */
-static bool rehome(aabb_index_t *index, uint32_t item, bool tightens) {
+static bool rehome(aabb_index_t *index, uint32_t item) {
     const uint32_t number = index->group_of[item];
     if (!aabb_index_reserve(index, number)) return false;
     aabb_group_t *group = &index->groups[number];
     const aabb_entry_t entry = group->tree.entries[group->tree.places[item]];
-    aabb_tree_remove(&group->tree, item, tightens);
+    aabb_tree_remove(&group->tree, item, true);
     aabb_tree_insert(&group->tree, index->kernel->make_way(&group->tree, &entry), &entry);
 
     group->insertions++;
@@ -134,19 +134,22 @@ void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *fro
     const aabb_entry_t before = from ? aabb_entry(from, item, 0) : tree->entries[at];
     const aabb_entry_t after = aabb_entry(&index->boxes[item], item, tree->entries[at].sight);
     aabb_node_t *leaf = &tree->nodes[at / AABB_FANOUT];
+    aabb_entry_t stretched = tree->entries[aabb_above(tree, at)];
+    const float girth = aabb_entry_girth(&stretched);
+    aabb_entry_grow(&stretched, aabb_bounds_of_entry(&after));
     tree->entries[at] = after;
     leaf->travel += distance(&after, &before);
-    const float girth = aabb_entry_girth(&tree->entries[aabb_above(tree, at)]);
     if (leaf->travel > travel_before_rehoming * girth &&
-        girth > tolerated_growth * leaf->packed_girth) {
+        aabb_entry_girth(&stretched) > tolerated_growth * leaf->packed_girth) {
         leaf->travel = 0;
-        if (rehome(index, item, true)) return;
+        if (rehome(index, item)) return;
     }
     aabb_tree_tighten(tree, tree->places[item]);
 }
 
 static bool try_drift(aabb_group_t *group, lanes_t shift) {
-    if (!group->may_drift || lanes_mask(lanes_less(lanes_load(group->longest_drift), shift))) return false;
+    if (!group->may_drift || lanes_mask(lanes_less(lanes_load(group->longest_drift), shift)))
+        return false;
     /* FLT_MIN, since a host that flushes denormals finds no distance between close faces. */
     const lanes_t least = lanes_set(FLT_MIN, FLT_MIN, FLT_MIN, 0);
     lanes_store(group->lag, lanes_max(lanes_max(lanes_load(group->lag), shift), least));
@@ -161,8 +164,8 @@ static void look_ahead(const aabb_tree_t *tree, uint32_t item) {
     AABB_PREFETCH(&tree->nodes[leaf]);
 }
 
-bool aabb_index_move_first(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high, lanes_t shift,
-                           bool may_drift) {
+bool aabb_index_move_first(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high,
+                           lanes_t shift, bool may_drift) {
     aabb_group_t *group = &index->groups[index->group_of[item]];
     const aabb_tree_t *tree = &group->tree;
     group->moves++;
@@ -173,11 +176,13 @@ bool aabb_index_move_first(aabb_index_t *index, uint32_t item, lanes_t low, lane
     aabb_entry_set_box(&tree->entries[tree->places[item]], bounds);
     /* Growing to hold a jump would make searches all along the way visit this leaf. */
     const lanes_t sides = aabb_entry_sides(&tree->entries[aabb_above(tree, tree->places[item])]);
-    if (lanes_mask(lanes_less(sides, shift)) & AABB_XYZ && rehome(index, item, true)) return false;
+    if (lanes_mask(lanes_less(sides, shift)) & AABB_XYZ && rehome(index, item)) return false;
 
-    /* Most moves stretch a leaf and many its parent, so those two grow with no branch to mispredict. */
+    /* Most moves stretch a leaf and many its parent, so those two grow with no branch to
+     * mispredict. */
     uint32_t at = tree->places[item];
-    for (int height = 1; height <= 2; height++) aabb_entry_grow(&tree->entries[at = aabb_above(tree, at)], bounds);
+    for (int height = 1; height <= 2; height++)
+        aabb_entry_grow(&tree->entries[at = aabb_above(tree, at)], bounds);
     while (!aabb_entry_holds(&tree->entries[at = aabb_above(tree, at)], bounds))
         aabb_entry_grow(&tree->entries[at], bounds);
     return false;

@@ -29,9 +29,9 @@ static LANES_TARGET void fit_leaves(const aabb_tree_t *tree, const aabb_box_t *b
 }
 
 static LANES_TARGET uint32_t make_way(const aabb_tree_t *tree, const aabb_entry_t *item) {
-    /* Pushing a node's face out is 16 times worse than leaving the same gap inside it. Counting the
+    /* Pushing a node's face out is far worse than leaving the same gap inside it. Counting the
      * gaps at all stops a large node from attracting everything that it happens to cover. */
-    const float gap_weight = 1.0f / 16;
+    const float gap_weight = 1.0f / 512;
     aabb_entry_t *entries = tree->entries, *entry = &entries[AABB_ROOT];
     const aabb_entry_t own = *item;
     for (uint32_t height = tree->height;; height--) {
