@@ -50,6 +50,21 @@ TEST(so_do_those_of_a_crowd_too_large_for_the_cache) {
         nudge_every(&mirror, 1);
         if (round < 2) mirror_step(&mirror);
     }
+    /* Trees this large also keep their newest items waiting outside. */
+    for (int i = 0; i < 300; i++) {
+        const uint32_t slot = mirror.slot_count;
+        mirror_edit(&mirror);
+        mirror_add(&mirror);
+        if (slot == mirror.slot_count) continue;
+        const collide_collider_t *added = &mirror.slots[slot].collider;
+        collide_cast_t hits[200];
+        const size_t count = collide_world_raycast_all(
+            mirror.world, added->box.min, aabb_size(added->box), NULL, hits, COUNT_OF(hits), NULL);
+        bool is_found = false;
+        for (size_t k = 0; k < count; k++) is_found |= hits[k].id == mirror.slots[slot].id;
+        assert_int_equal(is_found, !(added->flags & COLLIDE_DISABLED));
+        if (i % 2) mirror_nudge(&mirror, slot);
+    }
     assert_true(ask(&mirror, 50) > 50);
     mirror_step(&mirror);
     mirror_close(&mirror);

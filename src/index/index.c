@@ -45,6 +45,9 @@ bool aabb_groups_meet(const aabb_index_t *index, uint32_t a, uint32_t b) {
 
 aabb_box_t aabb_group_bounds(const aabb_group_t *group) {
     aabb_entry_t root = group->tree.entries[AABB_ROOT];
+    for (uint32_t lane = 0; lane < group->tree.waiting_count; lane++)
+        aabb_entry_grow(
+            &root, aabb_bounds_of_entry(&aabb_node_entries(&group->tree, group->tree.porch)[lane]));
     for (int axis = 0; axis < AABB_AXES && aabb_group_lags(group); axis++) {
         root.min[axis] = aabb_below_lag(group, axis, root.min[axis]);
         root.negated_max[axis] = aabb_below_lag(group, axis, root.negated_max[axis]);
@@ -86,19 +89,50 @@ void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint
     index->group_count = AABB_MAX(index->group_count, group + 1);
 }
 
+void aabb_index_flush(const aabb_index_t *index, aabb_tree_t *tree) {
+    const uint32_t count = tree->waiting_count;
+    if (!count) return;
+    aabb_entry_t items[AABB_FANOUT];
+    uint32_t leaves[AABB_FANOUT];
+    memcpy(items, aabb_node_entries(tree, tree->porch), sizeof items);
+    aabb_tree_give_node(tree, tree->porch);
+    tree->porch = tree->waiting_count = 0;
+    index->kernel->choose_leaves(tree, items, count, leaves);
+    for (uint32_t i = 0; i < count; i++) aabb_tree_insert(tree, leaves[i], &items[i]);
+}
+
+static void insert(const aabb_index_t *index, aabb_group_t *group, const aabb_entry_t *item) {
+    aabb_tree_t *tree = &group->tree;
+    group->insertions++;
+    if (++tree->item_count < AABB_MIN_PORCH_ITEMS) {
+        uint32_t leaf;
+        index->kernel->choose_leaves(tree, item, 1, &leaf);
+        aabb_tree_insert(tree, leaf, item);
+        return;
+    }
+    aabb_tree_queue(tree, item);
+    if (tree->waiting_count == AABB_FANOUT) aabb_index_flush(index, tree);
+}
+
+/* Takes the item out of the porch, if it is there, so that it has a place in the tree. */
+static aabb_tree_t *tree_of(aabb_index_t *index, uint32_t item) {
+    aabb_tree_t *tree = &index->groups[index->group_of[item]].tree;
+    if (tree->places[item] / AABB_FANOUT == tree->porch || tree->item_count <= AABB_MIN_PORCH_ITEMS)
+        aabb_index_flush(index, tree);
+    return tree;
+}
+
 void aabb_index_insert(aabb_index_t *index, uint32_t group, const aabb_entry_t *item) {
-    aabb_tree_t *tree = &index->groups[group].tree;
-    aabb_tree_insert(tree, index->kernel->make_way(tree, item), item);
+    insert(index, &index->groups[group], item);
     index->groups[group].other_changes++;
-    index->groups[group].insertions++;
     index->group_of[aabb_target(item)] = (uint8_t)group;
 }
 
 void aabb_index_remove(aabb_index_t *index, uint32_t item) {
     aabb_group_t *group = &index->groups[index->group_of[item]];
-    index->group_of[item] = AABB_NO_GROUP;
     /* A busy tree is about to be refitted anyway. */
-    aabb_tree_remove(&group->tree, item, !group->may_drift);
+    aabb_tree_remove(tree_of(index, item), item, !group->may_drift);
+    index->group_of[item] = AABB_NO_GROUP;
     if (!group->tree.item_count) forget_members(group);
 }
 
@@ -114,10 +148,8 @@ static bool rehome(aabb_index_t *index, uint32_t item) {
     if (!aabb_index_reserve(index, number)) return false;
     aabb_group_t *group = &index->groups[number];
     const aabb_entry_t entry = group->tree.entries[group->tree.places[item]];
-    aabb_tree_remove(&group->tree, item, true);
-    aabb_tree_insert(&group->tree, index->kernel->make_way(&group->tree, &entry), &entry);
-
-    group->insertions++;
+    aabb_tree_remove(tree_of(index, item), item, true);
+    insert(index, group, &entry);
     return true;
 }
 
@@ -129,7 +161,7 @@ static float distance(const aabb_entry_t *a, const aabb_entry_t *b) {
 }
 
 void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *from) {
-    aabb_tree_t *tree = &index->groups[index->group_of[item]].tree;
+    aabb_tree_t *tree = tree_of(index, item);
     const uint32_t at = tree->places[item];
     const aabb_entry_t before = from ? aabb_entry(from, item, 0) : tree->entries[at];
     const aabb_entry_t after = aabb_entry(&index->boxes[item], item, tree->entries[at].sight);

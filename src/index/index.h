@@ -20,8 +20,8 @@ enum { AABB_STATIC_GROUP = 0, AABB_MAX_GROUPS = 16, AABB_NO_GROUP = AABB_MAX_GRO
 /* Settling and probing one item costs about as much as refitting and joining this many. */
 enum { AABB_BUSY_RATIO = 8 };
 
-/* Each move starts loading the entries of the item this far ahead, since callers tend to go in order.
- * The column of places has as many spare rows. */
+/* Each move starts loading the entries of the item this far ahead, since callers tend to go in
+ * order. The column of places has as many spare rows. */
 enum { AABB_LOOKAHEAD = 24 };
 
 /* Less than the gap between floats at AABB_LIMIT, so no drift takes a box out of range. */
@@ -88,10 +88,10 @@ void aabb_index_widen_sight(aabb_index_t *index, uint32_t item, uint32_t sight);
  * short of memory, it leaves the tree looser. */
 void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *from);
 
-/* An item's first move in a round, to `low` and `high` as in aabb_bounds_t. It shifts faces by up to
- * `shift` on each axis. Returns whether it was a drift. */
-bool aabb_index_move_first(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high, lanes_t shift,
-                           bool may_drift);
+/* An item's first move in a round, to `low` and `high` as in aabb_bounds_t. It shifts faces by up
+ * to `shift` on each axis. Returns whether it was a drift. */
+bool aabb_index_move_first(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high,
+                           lanes_t shift, bool may_drift);
 
 /* ---- Groups ---- */
 
@@ -119,6 +119,9 @@ void aabb_group_caught_up(aabb_group_t *group);
 
 /* So much of it changed this round that handling it whole is cheaper than item by item. */
 bool aabb_group_is_busy(const aabb_group_t *group);
+
+/* Empties the porch, as a refit or a join needs it to be. */
+void aabb_index_flush(const aabb_index_t *index, aabb_tree_t *tree);
 
 /* Refits a busy group's tree, or repacks it if that would pay. */
 bool aabb_index_refresh(aabb_index_t *index, aabb_group_t *group, const aabb_workers_t *workers);

@@ -78,8 +78,9 @@ typedef struct aabb_kernel {
     void (*fit_leaves)(const aabb_tree_t *tree, const aabb_box_t *boxes, uint32_t first,
                        uint32_t end);
 
-    /* Descends to the leaf that fits an item best, growing each entry on the way. */
-    uint32_t (*make_way)(const aabb_tree_t *tree, const aabb_entry_t *item);
+    /* For each item, the leaf that it fits best. */
+    void (*choose_leaves)(const aabb_tree_t *tree, const aabb_entry_t *items, uint32_t count,
+                          uint32_t *leaves);
 
     /* aabb_hit_between() for pairs of items, in all three arrays padded to a multiple of 8. Ties
      * and depths near zero are left open; it returns whether there are any. */

@@ -8,6 +8,6 @@
 #include "index/kernel_walk.h"
 
 #define KERNEL(name)                                                                               \
-    { name, open_targets, pair_up, fit_leaves, make_way, find_hits, walk_region, walk_path }
+    { name, open_targets, pair_up, fit_leaves, choose_leaves, find_hits, walk_region, walk_path }
 
 #endif

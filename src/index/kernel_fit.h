@@ -28,19 +28,20 @@ static LANES_TARGET void fit_leaves(const aabb_tree_t *tree, const aabb_box_t *b
     }
 }
 
-static LANES_TARGET uint32_t make_way(const aabb_tree_t *tree, const aabb_entry_t *item) {
+static LANES_TARGET void choose_leaves(const aabb_tree_t *tree, const aabb_entry_t *items,
+                                       uint32_t count, uint32_t *nodes) {
     /* Pushing a node's face out is far worse than leaving the same gap inside it. Counting the
      * gaps at all stops a large node from attracting everything that it happens to cover. */
     const float gap_weight = 1.0f / 512;
-    aabb_entry_t *entries = tree->entries, *entry = &entries[AABB_ROOT];
-    const aabb_entry_t own = *item;
-    for (uint32_t height = tree->height;; height--) {
-        const size_t node = aabb_target(entry);
-        aabb_prefetch_node(&entries[node * AABB_FANOUT]);
-        grow_entry(entry, &own);
-        if (height == 1) return (uint32_t)node;
-        entry = &entries[node * AABB_FANOUT];
-        entry += best_lane(entry, &own, gap_weight);
+    for (uint32_t i = 0; i < count; i++) nodes[i] = aabb_target(&tree->entries[AABB_ROOT]);
+    for (uint32_t height = tree->height; height > 1; height--) {
+        for (uint32_t i = 0; i < count; i++) {
+            const aabb_entry_t *node = aabb_node_entries(tree, nodes[i]);
+            nodes[i] = aabb_target(&node[best_lane(node, &items[i], gap_weight)]);
+            aabb_prefetch_node(aabb_node_entries(tree, nodes[i]));
+            AABB_PREFETCH(&tree->nodes[nodes[i]]);
+            AABB_PREFETCH(&tree->parents[nodes[i]]);
+        }
     }
 }
 

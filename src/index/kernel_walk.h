@@ -33,7 +33,8 @@ static LANES_TARGET bool walk_level(const aabb_entry_t *entries, const aabb_regi
 
 static LANES_TARGET bool walk_region(const aabb_tree_t *tree, const aabb_region_t *region) {
     const uint32_t root = aabb_target(&tree->entries[AABB_ROOT]);
-    return walk_level(tree->entries, region, &root, 1, tree->height);
+    return walk_level(tree->entries, region, &root, 1, tree->height) &&
+           (!tree->porch || walk_level(tree->entries, region, &tree->porch, 1, 1));
 }
 
 /* ---- Paths ---- */
@@ -87,7 +88,8 @@ LANES_FN float walk_in_order(const aabb_tree_t *tree, const aabb_path_t *path, b
     const aabb_entry_t *entries = tree->entries;
     waypoint_t stack[(AABB_MAX_HEIGHT + 1) * AABB_FANOUT];
     stack[0] = (waypoint_t){0, AABB_ROOT, tree->height};
-    for (size_t count = 1; count;) {
+    stack[1] = (waypoint_t){0, AABB_PORCH, 1};
+    for (size_t count = tree->porch ? 2 : 1; count;) {
         const waypoint_t next = stack[--count];
         if (next.key > limit) continue;
         if (!next.height) {

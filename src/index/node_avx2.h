@@ -5,7 +5,7 @@
 #include "base/lanes_avx2.h"
 #include "index/entry.h"
 
-enum { INTEGER_LANES = 0x88, SIGHT_LANE = 0x80 };
+enum { INTEGER_LANES = 0x88 };
 
 typedef struct probe {
     lanes_t limits, keep;
@@ -91,12 +91,6 @@ LANES_FN void fit_leaf(aabb_entry_t *leaf, const aabb_box_t *boxes, aabb_entry_t
         all = lanes_min(all, entry);
     }
     lanes_store(above, _mm256_blend_ps(all, lanes_load(above), INTEGER_LANES));
-}
-
-LANES_FN void grow_entry(aabb_entry_t *entry, const aabb_entry_t *item) {
-    const lanes_t old = lanes_load(entry), own = lanes_load(item);
-    const lanes_t grown = _mm256_blend_ps(lanes_min(old, own), old, INTEGER_LANES);
-    lanes_store(entry, _mm256_blend_ps(grown, lanes_or(old, own), SIGHT_LANE));
 }
 
 LANES_FN uint32_t best_lane(const aabb_entry_t *node, const aabb_entry_t *item, float gap_weight) {

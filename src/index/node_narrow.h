@@ -75,12 +75,6 @@ LANES_FN void fit_leaf(aabb_entry_t *leaf, const aabb_box_t *boxes, aabb_entry_t
     aabb_entry_set_box(above, all);
 }
 
-/* Makes an entry hold an item's box and sight. */
-LANES_FN void grow_entry(aabb_entry_t *entry, const aabb_entry_t *item) {
-    aabb_entry_grow(entry, aabb_bounds_of_entry(item));
-    entry->sight |= item->sight;
-}
-
 LANES_FN lanes_t misfit(lanes_t faces, lanes_t item_faces, float gap_weight) {
     const lanes_t overshoot = lanes_sub(faces, item_faces);
     return lanes_max(overshoot, lanes_mul(overshoot, lanes_splat(-gap_weight)));

@@ -36,9 +36,10 @@ bool aabb_tree_reserve_items(aabb_tree_t *tree, aabb_allocator_t *allocator, uin
 }
 
 bool aabb_tree_reserve(aabb_tree_t *tree, aabb_allocator_t *allocator) {
-    /* An insertion can split a node on each level, and add a root. */
+    /* An insertion can split a node on each level, and add a root. One more is the porch. */
+    const uint32_t needed = (tree->waiting_count + 1) * (tree->height + 2);
     return aabb_tree_reserve_items(tree, allocator, tree->item_count) &&
-           grow(tree, allocator, tree->node_count - tree->free_count + tree->height + 1);
+           grow(tree, allocator, tree->node_count - tree->free_count + needed);
 }
 
 uint32_t aabb_tree_take_node(aabb_tree_t *tree, uint32_t height) {
@@ -65,6 +66,7 @@ void aabb_tree_give_node(aabb_tree_t *tree, uint32_t node) {
 void aabb_tree_clear(aabb_tree_t *tree) {
     if (!tree->node_capacity) return;
     tree->item_count = tree->node_count = tree->free_count = 0;
+    tree->porch = tree->waiting_count = 0;
     tree->height = 1;
     const uint32_t top = aabb_tree_take_node(tree, 0), leaf = aabb_tree_take_node(tree, 1);
     tree->parents[top] = tree->parents[leaf] = AABB_ROOT;

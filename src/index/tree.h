@@ -3,9 +3,13 @@
  * Every entry always holds the boxes below it, so a tree can be searched between any two edits.
  * Only its tightness lags: tree_edit.c mends that item by item, tree_pack.c wholesale.
  *
- * Node n owns entries 8n to 8n + 7. Node 0 only holds the root's entry, and is its own parent, so
- * a climb can run past the top unchecked. An entry's height is 0 for an item, and otherwise that
- * of its node: 1 for a leaf. */
+ * Node n owns entries 8n to 8n + 7. Node 0 holds the root's entry, and is its own parent, so a
+ * climb can run past the top unchecked. An entry's height is 0 for an item, and otherwise that of
+ * its node: 1 for a leaf.
+ *
+ * Finding a new item's leaf is a chain of cache misses, and eight chains take little longer than
+ * one. So in a large tree new items wait in the porch: a leaf outside it, which searches look in
+ * too. */
 #ifndef AABB_INDEX_TREE_H
 #define AABB_INDEX_TREE_H
 
@@ -14,6 +18,8 @@
 
 enum {
     AABB_ROOT = 0,
+    AABB_PORCH = 1, /* The entry that points at the porch. Its box means nothing. */
+    AABB_MIN_PORCH_ITEMS = 4096,
     AABB_MAX_HEIGHT = 16 /* Packed, the largest tree has 10. */
 };
 
@@ -28,8 +34,9 @@ typedef struct aabb_tree {
     aabb_entry_t *entries;
     uint32_t *parents; /* The entry that points at each node. In a free node, the next one. */
     aabb_node_t *nodes;
-    uint32_t *places; /* The entry of each item. Shared by all the trees of an index. */
-    uint32_t item_count, height;
+    uint32_t *places;            /* The entry of each item. Shared by all the trees of an index. */
+    uint32_t item_count, height; /* The count includes the porch. */
+    uint32_t porch, waiting_count;      /* Its node and its items, or 0 and 0. */
     uint32_t node_count, node_capacity; /* Free nodes included. */
     uint32_t first_free, free_count;
     aabb_buffer_t entry_buffer, parent_buffer, node_buffer;
@@ -46,7 +53,7 @@ AABB_INLINE uint32_t aabb_above(const aabb_tree_t *tree, uint32_t at) {
 
 /* ---- tree.c ---- */
 
-/* Makes room for one insertion. */
+/* Makes room to insert one more item, and those in the porch. */
 bool aabb_tree_reserve(aabb_tree_t *tree, aabb_allocator_t *allocator);
 /* Makes room for `item_count` items in all, packed. */
 bool aabb_tree_reserve_items(aabb_tree_t *tree, aabb_allocator_t *allocator, uint32_t item_count);
@@ -68,8 +75,12 @@ void aabb_tree_branches(const aabb_tree_t *tree, uint32_t worker_count, aabb_bra
 
 /* ---- tree_edit.c ---- */
 
-/* After aabb_tree_reserve, and a kernel's make_way. */
+/* Adds an item to the porch, which has room. After aabb_tree_reserve, this and the next cannot
+ * fail. */
+void aabb_tree_queue(aabb_tree_t *tree, const aabb_entry_t *item);
+/* Puts an item that is already counted in a leaf. */
 void aabb_tree_insert(aabb_tree_t *tree, uint32_t leaf, const aabb_entry_t *item);
+/* The item is not in the porch, and leaves one in the tree if any are. */
 void aabb_tree_remove(aabb_tree_t *tree, uint32_t item, bool tightens);
 /* Shrinks the entries above entry `at` to fit. */
 void aabb_tree_tighten(aabb_tree_t *tree, uint32_t at);

@@ -68,9 +68,28 @@ static void raise_root(aabb_tree_t *tree) {
     tree->parents[root] = AABB_ROOT;
 }
 
+void aabb_tree_queue(aabb_tree_t *tree, const aabb_entry_t *item) {
+    if (!tree->porch) {
+        tree->porch = aabb_tree_take_node(tree, 1);
+        tree->parents[tree->porch] = AABB_PORCH;
+        tree->entries[AABB_PORCH].tagged_target = AABB_TARGET_TAG + tree->porch;
+    }
+    put(tree, tree->porch, tree->waiting_count++, item);
+}
+
+static void grow_ancestors(const aabb_tree_t *tree, uint32_t leaf, const aabb_entry_t *item) {
+    const aabb_bounds_t box = aabb_bounds_of_entry(item);
+    uint32_t at = tree->parents[leaf];
+    for (uint32_t height = tree->height; height; height--, at = aabb_above(tree, at)) {
+        aabb_entry_grow(&tree->entries[at], box);
+        tree->entries[at].sight |= item->sight;
+    }
+}
+
 void aabb_tree_insert(aabb_tree_t *tree, uint32_t leaf, const aabb_entry_t *item) {
     aabb_entry_t entry = *item;
     uint32_t node = leaf;
+    grow_ancestors(tree, leaf, item);
     while (tree->nodes[node].used_lanes == ALL_LANES) {
         if (tree->parents[node] == AABB_ROOT) raise_root(tree);
         entry = entry_for(tree, split(tree, node, &entry));
@@ -78,7 +97,6 @@ void aabb_tree_insert(aabb_tree_t *tree, uint32_t leaf, const aabb_entry_t *item
         node = tree->parents[node] / AABB_FANOUT;
     }
     put(tree, node, aabb_lowest_bit(~(uint32_t)tree->nodes[node].used_lanes), &entry);
-    tree->item_count++;
 }
 
 void aabb_tree_tighten(aabb_tree_t *tree, uint32_t at) {

@@ -21,6 +21,7 @@ static collide_status_t mend_index(collide_world_t *world) {
     uint32_t quiet_groups = 0;
     for (uint32_t number = 0; number < index->group_count; number++) {
         aabb_group_t *group = &index->groups[number];
+        aabb_index_flush(index, &group->tree);
         if (!aabb_group_is_busy(group)) {
             quiet_groups |= (uint32_t)(aabb_group_changes(group) != 0) << number;
         } else if (!aabb_index_refresh(index, group, &world->host.workers)) {
@@ -32,8 +33,11 @@ static collide_status_t mend_index(collide_world_t *world) {
         if (quiet_groups >> world->group_of[slot] & 1)
             aabb_index_settle(index, slot,
                               world->marks[slot] & AABB_RESTATED ? NULL : &world->past_boxes[slot]);
-    for (; quiet_groups; quiet_groups &= quiet_groups - 1)
-        aabb_group_caught_up(&index->groups[aabb_lowest_bit(quiet_groups)]);
+    for (; quiet_groups; quiet_groups &= quiet_groups - 1) {
+        aabb_group_t *group = &index->groups[aabb_lowest_bit(quiet_groups)];
+        aabb_index_flush(index, &group->tree);
+        aabb_group_caught_up(group);
+    }
     return COLLIDE_OK;
 }
 
