@@ -10,6 +10,7 @@ add_library(aabb
   math/measure.c
   math/penetration.c
   index/index.c
+  index/index_edit.c
   index/join.c
   index/kernel.c
   index/kernel_avx2.c
@@ -36,6 +37,8 @@ add_library(aabb
   world/step_commit.c
   world/step_edges.c
   world/step_lists.c
+  world/step_search.c
+  world/step_watchers.c
   world/world.c
   query/casts.c
   query/nearest.c

@@ -98,6 +98,10 @@ bool aabb_index_move_first(aabb_index_t *index, uint32_t item, lanes_t low, lane
 /* Whether any item of one could see, or be seen by, any of the other. */
 bool aabb_groups_meet(const aabb_index_t *index, uint32_t a, uint32_t b);
 
+AABB_INLINE void aabb_group_forget_members(aabb_group_t *group) {
+    *group = (aabb_group_t){.tree = group->tree};
+}
+
 AABB_INLINE uint32_t aabb_group_changes(const aabb_group_t *group) {
     return group->moves + group->other_changes;
 }
@@ -118,7 +122,9 @@ aabb_box_t aabb_group_bounds(const aabb_group_t *group);
 void aabb_group_caught_up(aabb_group_t *group);
 
 /* So much of it changed this round that handling it whole is cheaper than item by item. */
-bool aabb_group_is_busy(const aabb_group_t *group);
+AABB_INLINE bool aabb_group_is_busy(const aabb_group_t *group) {
+    return aabb_group_changes(group) > group->tree.item_count / AABB_BUSY_RATIO;
+}
 
 /* Empties the porch, as a refit or a join needs it to be. */
 void aabb_index_flush(const aabb_index_t *index, aabb_tree_t *tree);

@@ -109,10 +109,6 @@ bool aabb_index_reserve(aabb_index_t *index, uint32_t group) {
            aabb_tree_reserve(&own->tree, index->allocator);
 }
 
-bool aabb_group_is_busy(const aabb_group_t *group) {
-    return aabb_group_changes(group) > group->tree.item_count / AABB_BUSY_RATIO;
-}
-
 /* Joins get dearer as items drift. The mean cost of a round, the pack's included, is least if the
  * tree is packed as soon as a round costs more than that mean. */
 static bool pack_would_pay(const aabb_group_t *group) {

@@ -31,10 +31,13 @@ AABB_INLINE uint64_t aabb_headroom(uint64_t size) {
     return size / 8 + AABB_MIN(size / 2, 16384) + 1024;
 }
 
-/* ---- step_edges.c ---- */
+/* ---- step_search.c ---- */
 
 /* Leaves the fresh edges in world->edges, part by part. */
 collide_status_t aabb_find_fresh_edges(aabb_step_t *step);
+
+/* ---- step_watchers.c ---- */
+
 /* Touches every list that held a collider which has changed. */
 void aabb_touch_watchers(aabb_step_t *step);
 
