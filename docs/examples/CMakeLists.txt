@@ -23,8 +23,9 @@ if(TARGET SDL2::SDL2)
   if(AABB_XVFB_RUN)
     add_test(NAME example_platformer
       COMMAND ${AABB_XVFB_RUN} -a $<TARGET_FILE:aabb_platformer> --script platformer.bmp)
-    set_tests_properties(example_platformer PROPERTIES ENVIRONMENT
-      "SDL_VIDEODRIVER=x11;SDL_RENDER_DRIVER=software;SDL_FRAMEBUFFER_ACCELERATION=0")
+    # SDL and D-Bus leave blocks of their own at exit, which LeakSanitizer would report.
+    set_property(TEST example_platformer PROPERTY ENVIRONMENT SDL_VIDEODRIVER=x11
+      SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0 ASAN_OPTIONS=detect_leaks=0)
   endif()
 endif()
 

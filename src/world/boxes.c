@@ -37,10 +37,11 @@ AABB_INLINE void set_box(collide_world_t *world, uint32_t slot, aabb_corners_t c
         aabb_restate(world, slot);
         return;
     }
-        const aabb_bounds_t bounds = aabb_bounds_of_corners(corners);
+    const aabb_bounds_t bounds = aabb_bounds_of_corners(corners);
     if (!is_first) {
         aabb_index_settle(&world->index, slot, NULL);
-    } else if (aabb_index_move_first(&world->index, slot, bounds.low, bounds.high, shift, may_drift)) {
+    } else if (aabb_index_move_first(&world->index, slot, bounds.low, bounds.high, shift,
+                                     may_drift)) {
         return;
     }
     world->marks[slot] |= AABB_JUMPED;
