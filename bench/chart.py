@@ -2,7 +2,7 @@
 from math import log10
 
 COLORS = {"Bullet": "#e69500", "CGAL": "#16a35a", "FCL": "#9450e0", "loop": "#5b7083"}
-LEFT, TOP, ROW, DECADE, DECADES = 90, 74, 26, 210, 3
+LEFT, TOP, ROW, DECADE, DECADES = 90, 74, 26, 250, 2.5
 
 
 def x_of(ratio):
@@ -11,7 +11,7 @@ def x_of(ratio):
 
 def chart(ratios):
     """`ratios` maps each scene to {peer: its time / libaabb's}."""
-    width, bottom = LEFT + DECADE * DECADES + 40, TOP + ROW * len(ratios)
+    width, bottom = round(LEFT + DECADE * DECADES + 40), TOP + ROW * len(ratios)
     lines = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{bottom + 32}" '
              'font-family="sans-serif" font-size="13" fill="#222">',
              '<rect width="100%" height="100%" fill="#fff"/>',
@@ -20,7 +20,7 @@ def chart(ratios):
     for i, (peer, color) in enumerate({"libaabb": "#1d7fe0", **COLORS}.items()):
         lines.append(f'<circle cx="{LEFT + 6 + 100 * i}" cy="48" r="6" fill="{color}"/>'
                      f'<text x="{LEFT + 17 + 100 * i}" y="53">{peer.replace("loop", "nested loop")}</text>')
-    for tick in (1, 3, 10, 30, 100, 300, 1000):
+    for tick in (1, 3, 10, 30, 100, 300):
         lines.append(f'<path d="M{x_of(tick):.1f} {TOP - 4}V{bottom}" stroke="#e2e5e9"/>'
                      f'<text x="{x_of(tick):.1f}" y="{bottom + 18}" text-anchor="middle">{tick}×</text>')
     for row, (scene, peers) in enumerate(ratios.items()):

@@ -9,8 +9,7 @@ namespace {
 
 using Box = CGAL::Box_intersection_d::Box_with_handle_d<float, 3, const scene_box_t *>;
 
-// CGAL's manual says to tune it. Of 10 (the default), 100, 1,000 and 3,000, this does best on
-// swarm.
+// Of 10 (the default), 100, 1,000 and 3,000, this did best over swarm, flat and churn.
 constexpr std::ptrdiff_t cutoff = 1000;
 
 struct Cgal {

@@ -3,7 +3,7 @@
 
 enum { DEFAULT_WIDTH = 960, MIN_WIDTH = 100, MAX_WIDTH = 20000 };
 
-/* A browser opens this many elements with hover text in about a second. */
+/* A browser opens this many elements with hover text within a few seconds. */
 enum { DEFAULT_MAX_HOVER = 20000 };
 
 uint32_t aabb_layer_color(uint64_t layers) {

@@ -15,6 +15,7 @@ enum {
 
 /* Queries cannot report their work. This keeps a tree fit for them when no join needs it to be. */
 static const float max_leaf_growth = 4;
+/* A joined tree is packed sooner: this much growth makes a join several times dearer. */
 static const float max_joined_leaf_growth = 1.75f;
 
 /* The geometric mean of a sample, which a few huge leaves do not sway. */

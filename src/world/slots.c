@@ -28,30 +28,30 @@ static bool extend_private_columns(collide_world_t *world, uint32_t capacity) {
     return extended;
 }
 
-static void *copy_column(char **cursor, const void *old, size_t used_size, size_t size) {
-    char *column = *cursor;
-    if (used_size) memcpy(column, old, used_size);
-    memset(column + used_size, 0, size - used_size);
-    *cursor += size;
-    return column;
-}
+/* They share a block, so that they move together or not at all. Growing that in place and spreading
+ * them out from the last touches far fewer new pages than copying them would. */
+static bool extend_viewed_columns(collide_world_t *world, uint32_t capacity) {
+#define ROW_SIZE(type, name) sizeof(type),
+    static const size_t row_sizes[] = { AABB_VIEWED_COLUMNS(ROW_SIZE) };
+#undef ROW_SIZE
+    size_t column = sizeof row_sizes / sizeof *row_sizes, before = 0;
+    for (size_t i = 0; i < column; i++) before += row_sizes[i];
+    if (!aabb_buffer_resize(world->index.allocator, &world->storage.viewed,
+                            (uint64_t)capacity * before))
+        return false;
 
-/* They share a block, so that they move together or not at all. */
-static bool move_viewed_columns(collide_world_t *world, uint32_t capacity) {
-    aabb_buffer_t block = {0};
-    uint64_t size = 0;
-#define MEASURE(type, name) size += (uint64_t)capacity * sizeof(type);
-    AABB_VIEWED_COLUMNS(MEASURE)
-#undef MEASURE
-    if (!aabb_buffer_resize(world->index.allocator, &block, size)) return false;
-    char *cursor = block.data;
-#define COPY(type, name)                                                                           \
-    world->name = copy_column(&cursor, world->name, world->slot_count * sizeof(type),              \
-                              capacity * sizeof(type));
-    AABB_VIEWED_COLUMNS(COPY)
-#undef COPY
-    aabb_buffer_free(world->index.allocator, &world->storage.viewed);
-    world->storage.viewed = block;
+    char *block = world->storage.viewed.data;
+    while (column--) {
+        const size_t row_size = row_sizes[column], used = world->slot_count * row_size;
+        before -= row_size;
+        memmove(block + capacity * before, block + world->slot_capacity * before, used);
+        memset(block + capacity * before + used, 0, capacity * row_size - used);
+    }
+#define POINT(type, name)                                                                          \
+    world->name = (void *)block;                                                                   \
+    block += capacity * sizeof(type);
+    AABB_VIEWED_COLUMNS(POINT)
+#undef POINT
     return true;
 }
 
@@ -59,7 +59,7 @@ bool aabb_reserve_slots(collide_world_t *world, uint32_t capacity) {
     if (capacity <= world->slot_capacity) return true;
     capacity = (capacity + 15) & ~15U; /* Each viewed column then starts on a cache line. */
     const bool grown =
-        extend_private_columns(world, capacity) && move_viewed_columns(world, capacity);
+        extend_private_columns(world, capacity) && extend_viewed_columns(world, capacity);
     aabb_index_set_columns(&world->index, world->boxes, world->places, world->group_of);
     if (!grown) return false;
     memset(world->group_of + world->slot_capacity, AABB_NO_GROUP, capacity - world->slot_capacity);
