@@ -50,7 +50,7 @@ AABB_INLINE void set_box(collide_world_t *world, uint32_t slot, aabb_corners_t c
 
 /* The usual case: a first move, no longer than the group's lag. That it is so short also shows that
  * the box is in range, and that the slot is in a group that may drift, since any other has no lag.
- * False, with nothing done, in any other case. */
+ * Returns whether the slot now has the box; if not, nothing has been done. */
 AABB_INLINE bool drift_along(collide_world_t *world, uint32_t slot, aabb_corners_t corners) {
     aabb_group_t *group = &world->index.groups[world->group_of[slot]];
     aabb_box_t *box = &world->boxes[slot];
@@ -60,7 +60,7 @@ AABB_INLINE bool drift_along(collide_world_t *world, uint32_t slot, aabb_corners
     if (AABB_UNLIKELY(lanes_mask(is_short) != AABB_XYZ ||
                       !lanes_mask(lanes_less(lanes_splat(0), shift)) ||
                       world->marks[slot] & AABB_REMEMBERS_SIZE))
-        return false;
+        return unchanged_axes(world, slot, corners) == AABB_XYZ;
     if (AABB_UNLIKELY(!aabb_begin_change(world, slot))) return false;
     AABB_PREFETCH_ROWS(world->boxes, slot);
     AABB_PREFETCH_ROWS(world->past_boxes, slot);
