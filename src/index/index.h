@@ -6,9 +6,10 @@
  *
  * A round is the time between two steps. In a tree that moves were keeping busy, an item's first
  * move in a round is a drift if it is short: the entry stays as it was, and searches widen by the
- * longest drift so far. Another first move only grows the entries above it. The step then refits or
- * repacks a busy tree whole, and settles a quiet one's movers one by one. Any further move settles
- * at once, so an index that is never stepped stays tight too. */
+ * longest drift so far. A first move longer than its leaf gets a new leaf, and any other only grows
+ * the entries above it. The step then refits or repacks a busy tree whole, and settles a quiet
+ * one's movers one by one. Any further move settles at once, so an index that is never stepped
+ * stays tight too. */
 #ifndef AABB_INDEX_INDEX_H
 #define AABB_INDEX_INDEX_H
 
@@ -21,7 +22,7 @@ enum { AABB_STATIC_GROUP = 0, AABB_MAX_GROUPS = 16, AABB_NO_GROUP = AABB_MAX_GRO
 enum { AABB_BUSY_RATIO = 8 };
 
 /* Each move starts loading the entries of the item this far ahead, since callers tend to go in
- * order. The column of places has as many spare rows. */
+ * order. The column of places has at least as many spare rows. */
 enum { AABB_LOOKAHEAD = 24 };
 
 /* Less than the gap between floats at AABB_LIMIT, so no drift takes a box out of range. */

@@ -6,6 +6,8 @@ enum {
     SPARE_ROWS = 64 /* For looking ahead, and for reading a run of rows from the last one on. */
 };
 
+_Static_assert((int)SPARE_ROWS >= (int)AABB_LOOKAHEAD, "the index reads places that far ahead");
+
 static bool extend(aabb_allocator_t *allocator, aabb_buffer_t *buffer, uint64_t size) {
     const size_t old_size = buffer->size;
     if (size <= old_size) return true;
