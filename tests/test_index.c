@@ -5,12 +5,12 @@
 #include "peers/peer.h"
 #include "test.h"
 
-static size_t visits_below(const aabb_tree_t *tree, uint32_t node, aabb_box_t box) {
+static size_t visits_below(const aabbi_tree_t *tree, uint32_t node, aabb_box_t box) {
     size_t visits = 1;
     for (uint32_t lane = 0; tree->nodes[node].height > 1 && lane < AABB_FANOUT; lane++) {
-        const aabb_entry_t *entry = &aabb_node_entries(tree, node)[lane];
-        if (boxes_overlap(aabb_entry_box(entry), box))
-            visits += visits_below(tree, aabb_target(entry), box);
+        const aabbi_entry_t *entry = &aabbi_node_entries(tree, node)[lane];
+        if (boxes_overlap(aabbi_entry_box(entry), box))
+            visits += visits_below(tree, aabbi_target(entry), box);
     }
     return visits;
 }
@@ -21,12 +21,12 @@ static size_t visits_of_a_search(const collide_world_t *of) {
     size_t visits = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
         for (uint32_t number = 0; number < of->index.group_count; number++) {
-            const aabb_group_t *group = &of->index.groups[number];
+            const aabbi_group_t *group = &of->index.groups[number];
             const aabb_box_t box = aabb_expand(of->boxes[i * 7919 % of->slot_count],
                                                VEC(group->lag[0], group->lag[1], group->lag[2]));
             if (group->tree.item_count)
                 visits +=
-                    visits_below(&group->tree, aabb_target(&group->tree.entries[AABB_ROOT]), box);
+                    visits_below(&group->tree, aabbi_target(&group->tree.entries[AABB_ROOT]), box);
         }
     }
     return visits / SAMPLES;

@@ -7,18 +7,18 @@
 
 enum { AABB_PAGE_SIZE = 64 * 64 };
 
-typedef struct aabb_bit_page {
+typedef struct aabbi_bit_page {
     uint64_t used_words;
     uint64_t words[64];
-} aabb_bit_page_t;
+} aabbi_bit_page_t;
 
-AABB_INLINE bool aabb_bits_has(const aabb_bit_page_t *pages, uint32_t index) {
+AABB_INLINE bool aabbi_bits_has(const aabbi_bit_page_t *pages, uint32_t index) {
     return pages[index / AABB_PAGE_SIZE].words[index / 64 % 64] >> (index % 64) & 1;
 }
 
 /* False if it was a member already. */
-AABB_INLINE bool aabb_bits_add(aabb_bit_page_t *pages, uint32_t index) {
-    aabb_bit_page_t *page = &pages[index / AABB_PAGE_SIZE];
+AABB_INLINE bool aabbi_bits_add(aabbi_bit_page_t *pages, uint32_t index) {
+    aabbi_bit_page_t *page = &pages[index / AABB_PAGE_SIZE];
     const size_t word = index / 64 % 64;
     const uint64_t old = page->words[word];
     if (old >> (index % 64) & 1) return false;
@@ -27,40 +27,40 @@ AABB_INLINE bool aabb_bits_add(aabb_bit_page_t *pages, uint32_t index) {
     return true;
 }
 
-AABB_INLINE void aabb_bits_set_word(aabb_bit_page_t *page, uint32_t word, uint64_t bits) {
+AABB_INLINE void aabbi_bits_set_word(aabbi_bit_page_t *page, uint32_t word, uint64_t bits) {
     page->words[word] = bits;
     page->used_words = (page->used_words & ~((uint64_t)1 << word)) | (uint64_t)(bits != 0) << word;
 }
 
-AABB_INLINE void aabb_bits_clear_page(aabb_bit_page_t *page) {
+AABB_INLINE void aabbi_bits_clear_page(aabbi_bit_page_t *page) {
     for (; page->used_words; page->used_words &= page->used_words - 1)
-        page->words[aabb_lowest_bit(page->used_words)] = 0;
+        page->words[aabbi_lowest_bit(page->used_words)] = 0;
 }
 
 /* Walks the members of a run of pages, in rising order. */
-typedef struct aabb_bit_cursor {
-    const aabb_bit_page_t *pages;
+typedef struct aabbi_bit_cursor {
+    const aabbi_bit_page_t *pages;
     uint32_t next_page, end_page, word_base;
     uint64_t words_left, bits_left;
-} aabb_bit_cursor_t;
+} aabbi_bit_cursor_t;
 
-AABB_INLINE aabb_bit_cursor_t aabb_bits_cursor(const aabb_bit_page_t *pages, uint32_t first_page,
-                                               uint32_t end_page) {
-    return (aabb_bit_cursor_t){.pages = pages, .next_page = first_page, .end_page = end_page};
+AABB_INLINE aabbi_bit_cursor_t aabbi_bits_cursor(const aabbi_bit_page_t *pages, uint32_t first_page,
+                                                 uint32_t end_page) {
+    return (aabbi_bit_cursor_t){.pages = pages, .next_page = first_page, .end_page = end_page};
 }
 
-AABB_INLINE bool aabb_bits_next(aabb_bit_cursor_t *cursor, uint32_t *index) {
+AABB_INLINE bool aabbi_bits_next(aabbi_bit_cursor_t *cursor, uint32_t *index) {
     if (!cursor->bits_left) {
         while (!cursor->words_left) {
             if (cursor->next_page == cursor->end_page) return false;
             cursor->words_left = cursor->pages[cursor->next_page++].used_words;
         }
-        const uint32_t page = cursor->next_page - 1, word = aabb_lowest_bit(cursor->words_left);
+        const uint32_t page = cursor->next_page - 1, word = aabbi_lowest_bit(cursor->words_left);
         cursor->words_left &= cursor->words_left - 1;
         cursor->bits_left = cursor->pages[page].words[word];
         cursor->word_base = page * AABB_PAGE_SIZE + word * 64;
     }
-    *index = cursor->word_base + aabb_lowest_bit(cursor->bits_left);
+    *index = cursor->word_base + aabbi_lowest_bit(cursor->bits_left);
     cursor->bits_left &= cursor->bits_left - 1;
     return true;
 }

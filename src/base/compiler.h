@@ -55,20 +55,20 @@
 #define AABB_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define AABB_MAX(a, b) ((a) > (b) ? (a) : (b))
 
-AABB_INLINE uint32_t aabb_float_bits(float value) {
+AABB_INLINE uint32_t aabbi_float_bits(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;
 }
 
-AABB_INLINE float aabb_bits_float(uint32_t bits) {
+AABB_INLINE float aabbi_bits_float(uint32_t bits) {
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
 
 /* The index of the lowest set bit. `word` is not zero. */
-AABB_INLINE uint32_t aabb_lowest_bit(uint64_t word) {
+AABB_INLINE uint32_t aabbi_lowest_bit(uint64_t word) {
 #if defined(__GNUC__) || defined(__clang__)
     return (uint32_t)__builtin_ctzll(word);
 #else
@@ -80,7 +80,7 @@ AABB_INLINE uint32_t aabb_lowest_bit(uint64_t word) {
 }
 
 /* How many bits it takes to write `word`, which is not zero. */
-AABB_INLINE uint32_t aabb_bit_width(uint64_t word) {
+AABB_INLINE uint32_t aabbi_bit_width(uint64_t word) {
 #if defined(__GNUC__) || defined(__clang__)
     return 64 - (uint32_t)__builtin_clzll(word);
 #else

@@ -38,7 +38,7 @@ static bool detect_avx2(void) {
     return words[EBX] & avx2;
 }
 
-bool aabb_cpu_has_avx2(void) {
+bool aabbi_cpu_has_avx2(void) {
     /* Remembered, because CPUID takes tens of microseconds under a hypervisor. */
     enum { UNKNOWN, ABSENT, PRESENT };
     static atomic_int answer;
@@ -46,28 +46,28 @@ bool aabb_cpu_has_avx2(void) {
     return answer == PRESENT;
 }
 
-uint64_t aabb_float_mode(void) { return _mm_getcsr(); }
-void aabb_set_float_mode(uint64_t mode) { _mm_setcsr((uint32_t)mode); }
-bool aabb_flushes_denormals(void) { return _mm_getcsr() & 0x8040; /* FTZ and DAZ */ }
-void aabb_cpu_relax(void) { _mm_pause(); }
+uint64_t aabbi_float_mode(void) { return _mm_getcsr(); }
+void aabbi_set_float_mode(uint64_t mode) { _mm_setcsr((uint32_t)mode); }
+bool aabbi_flushes_denormals(void) { return _mm_getcsr() & 0x8040; /* FTZ and DAZ */ }
+void aabbi_cpu_relax(void) { _mm_pause(); }
 
 #elif defined(__aarch64__)
 
-uint64_t aabb_float_mode(void) {
+uint64_t aabbi_float_mode(void) {
     uint64_t mode;
     __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
     return mode;
 }
 
-void aabb_set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode)); }
-bool aabb_flushes_denormals(void) { return aabb_float_mode() >> 24 & 1; /* FZ */ }
-void aabb_cpu_relax(void) { __asm__ volatile("yield"); }
+void aabbi_set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode)); }
+bool aabbi_flushes_denormals(void) { return aabbi_float_mode() >> 24 & 1; /* FZ */ }
+void aabbi_cpu_relax(void) { __asm__ volatile("yield"); }
 
 #else /* WebAssembly has one mode. On other CPUs, workers keep the one that they started with. */
 
-uint64_t aabb_float_mode(void) { return 0; }
-void aabb_set_float_mode(uint64_t mode) { (void)mode; }
-bool aabb_flushes_denormals(void) { return false; }
-void aabb_cpu_relax(void) {}
+uint64_t aabbi_float_mode(void) { return 0; }
+void aabbi_set_float_mode(uint64_t mode) { (void)mode; }
+bool aabbi_flushes_denormals(void) { return false; }
+void aabbi_cpu_relax(void) {}
 
 #endif

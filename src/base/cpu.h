@@ -6,17 +6,17 @@
 
 #ifdef AABB_X86
 /* The CPU has AVX2 and POPCNT, and the OS saves the wide registers. */
-bool aabb_cpu_has_avx2(void);
+bool aabbi_cpu_has_avx2(void);
 #endif
 
 /* This thread's rounding and denormal settings. */
-uint64_t aabb_float_mode(void);
-void aabb_set_float_mode(uint64_t mode);
+uint64_t aabbi_float_mode(void);
+void aabbi_set_float_mode(uint64_t mode);
 
 /* Whether that mode treats denormals as zero. */
-bool aabb_flushes_denormals(void);
+bool aabbi_flushes_denormals(void);
 
 /* A hint that the thread is spinning. */
-void aabb_cpu_relax(void);
+void aabbi_cpu_relax(void);
 
 #endif

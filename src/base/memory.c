@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static void *reallocate(aabb_allocator_t *allocator, void *block, size_t old_size,
+static void *reallocate(aabbi_allocator_t *allocator, void *block, size_t old_size,
                         size_t new_size) {
     void *result = NULL;
     if (allocator->allocate) {
@@ -16,7 +16,7 @@ static void *reallocate(aabb_allocator_t *allocator, void *block, size_t old_siz
     return result;
 }
 
-bool aabb_buffer_resize(aabb_allocator_t *allocator, aabb_buffer_t *buffer, uint64_t size) {
+bool aabbi_buffer_resize(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, uint64_t size) {
     if (size > (uint64_t)PTRDIFF_MAX - AABB_CACHE_LINE) return false;
     const size_t old_offset = (size_t)((uintptr_t)buffer->data - (uintptr_t)buffer->block);
     const size_t old_size = buffer->block ? buffer->size + AABB_CACHE_LINE : 0;
@@ -26,19 +26,19 @@ bool aabb_buffer_resize(aabb_allocator_t *allocator, aabb_buffer_t *buffer, uint
     const size_t offset = (size_t)(0 - (uintptr_t)block) % AABB_CACHE_LINE;
     if (offset != old_offset)
         memmove(block + offset, block + old_offset, AABB_MIN(buffer->size, (size_t)size));
-    *buffer = (aabb_buffer_t){block + offset, (size_t)size, block};
+    *buffer = (aabbi_buffer_t){block + offset, (size_t)size, block};
     return true;
 }
 
-bool aabb_buffer_reserve(aabb_allocator_t *allocator, aabb_buffer_t *buffer, uint64_t size,
-                         uint64_t headroom) {
+bool aabbi_buffer_reserve(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, uint64_t size,
+                          uint64_t headroom) {
     if (buffer->block && size <= buffer->size) return true;
-    aabb_buffer_free(allocator, buffer);
-    return aabb_buffer_resize(allocator, buffer, size + headroom);
+    aabbi_buffer_free(allocator, buffer);
+    return aabbi_buffer_resize(allocator, buffer, size + headroom);
 }
 
-void aabb_buffer_free(aabb_allocator_t *allocator, aabb_buffer_t *buffer) {
-    const aabb_buffer_t old = *buffer;
-    *buffer = (aabb_buffer_t){0};
+void aabbi_buffer_free(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer) {
+    const aabbi_buffer_t old = *buffer;
+    *buffer = (aabbi_buffer_t){0};
     if (old.block) (void)reallocate(allocator, old.block, old.size + AABB_CACHE_LINE, 0);
 }

@@ -7,33 +7,33 @@
 
 enum { AABB_CACHE_LINE = 64 };
 
-typedef void *aabb_allocate_fn(void *context, void *block, size_t old_size, size_t new_size);
+typedef void *aabbi_allocate_fn(void *context, void *block, size_t old_size, size_t new_size);
 
-typedef struct aabb_allocator {
-    aabb_allocate_fn *allocate; /* NULL for the C library's. */
+typedef struct aabbi_allocator {
+    aabbi_allocate_fn *allocate; /* NULL for the C library's. */
     void *context;
     size_t bytes_held;
-} aabb_allocator_t;
+} aabbi_allocator_t;
 
 /* A block that starts on a cache line. All zeros is an empty one. */
-typedef struct aabb_buffer {
+typedef struct aabbi_buffer {
     void *data;
     size_t size;
     void *block; /* As the allocator gave it. */
-} aabb_buffer_t;
+} aabbi_buffer_t;
 
 /* Resizes to exactly `size`, keeping the contents. On failure nothing changes. */
-bool aabb_buffer_resize(aabb_allocator_t *allocator, aabb_buffer_t *buffer, uint64_t size);
+bool aabbi_buffer_resize(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, uint64_t size);
 
 /* Makes scratch space of at least `size`, with `headroom` more if it has to allocate. The contents
  * are lost, even on failure: the old block goes first, to keep the peak low. */
-bool aabb_buffer_reserve(aabb_allocator_t *allocator, aabb_buffer_t *buffer, uint64_t size,
-                         uint64_t headroom);
+bool aabbi_buffer_reserve(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, uint64_t size,
+                          uint64_t headroom);
 
-void aabb_buffer_free(aabb_allocator_t *allocator, aabb_buffer_t *buffer);
+void aabbi_buffer_free(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer);
 
-AABB_INLINE void aabb_buffer_swap(aabb_buffer_t *a, aabb_buffer_t *b) {
-    const aabb_buffer_t held = *a;
+AABB_INLINE void aabbi_buffer_swap(aabbi_buffer_t *a, aabbi_buffer_t *b) {
+    const aabbi_buffer_t held = *a;
     *a = *b;
     *b = held;
 }

@@ -6,14 +6,14 @@
 
 enum { AABB_MAX_WORKERS = 64 };
 
-typedef struct aabb_pool aabb_pool_t;
-typedef void aabb_job_fn(void *data, uint32_t index);
+typedef struct aabbi_pool aabbi_pool_t;
+typedef void aabbi_job_fn(void *data, uint32_t index);
 
 /* Returns NULL, with nothing left behind, if memory or a thread is refused. */
-aabb_pool_t *aabb_pool_create(aabb_allocator_t *allocator, uint32_t thread_count);
-void aabb_pool_destroy(aabb_allocator_t *allocator, aabb_pool_t *pool);
+aabbi_pool_t *aabbi_pool_create(aabbi_allocator_t *allocator, uint32_t thread_count);
+void aabbi_pool_destroy(aabbi_allocator_t *allocator, aabbi_pool_t *pool);
 
 /* A parallel_for whose context is the pool. The calling thread takes jobs too. */
-void aabb_pool_run(void *context, aabb_job_fn *job, void *data, uint32_t count);
+void aabbi_pool_run(void *context, aabbi_job_fn *job, void *data, uint32_t count);
 
 #endif

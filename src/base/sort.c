@@ -42,7 +42,7 @@ static AABB_NOINLINE uint32_t distribute(const uint64_t *from, uint64_t *to, uin
     return fullest;
 }
 
-void aabb_sort(uint64_t *keys, uint64_t *scratch, uint32_t count) {
+void aabbi_sort(uint64_t *keys, uint64_t *scratch, uint32_t count) {
     if (count <= INSERTION_LIMIT) {
         insertion_sort(keys, keys, count);
         return;
@@ -54,14 +54,14 @@ void aabb_sort(uint64_t *keys, uint64_t *scratch, uint32_t count) {
     }
     if (lowest == highest) return;
 
-    const uint32_t span_bits = aabb_bit_width(highest - lowest);
-    const uint32_t bucket_bits = AABB_MIN(aabb_bit_width(count) + 1, (uint32_t)MAX_BUCKET_BITS);
+    const uint32_t span_bits = aabbi_bit_width(highest - lowest);
+    const uint32_t bucket_bits = AABB_MIN(aabbi_bit_width(count) + 1, (uint32_t)MAX_BUCKET_BITS);
     const digit_t digit = {lowest, span_bits > bucket_bits ? span_bits - bucket_bits : 0};
     if (distribute(keys, scratch, count, digit, bucket_of(digit, highest) + 1) > INSERTION_LIMIT) {
         for (uint32_t first = 0, end = 0; first < count; first = end) {
             const uint32_t bucket = bucket_of(digit, scratch[first]);
             while (end < count && bucket_of(digit, scratch[end]) == bucket) end++;
-            if (end - first > INSERTION_LIMIT) aabb_sort(scratch + first, keys, end - first);
+            if (end - first > INSERTION_LIMIT) aabbi_sort(scratch + first, keys, end - first);
         }
     }
     insertion_sort(scratch, keys, count);

@@ -4,6 +4,6 @@
 #include "base/compiler.h"
 
 /* Sorts `keys` into rising order, in linear time. `scratch` has room for as many. */
-void aabb_sort(uint64_t *keys, uint64_t *scratch, uint32_t count);
+void aabbi_sort(uint64_t *keys, uint64_t *scratch, uint32_t count);
 
 #endif

@@ -10,37 +10,40 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
-typedef HANDLE aabb_thread_t;
-typedef DWORD aabb_thread_result_t;
+typedef HANDLE aabbi_thread_t;
+typedef DWORD aabbi_thread_result_t;
 #define AABB_THREAD_CALL WINAPI
 
-typedef struct aabb_monitor {
+typedef struct aabbi_monitor {
     SRWLOCK lock;
     CONDITION_VARIABLE changed;
-} aabb_monitor_t;
+} aabbi_monitor_t;
 
-AABB_INLINE bool aabb_thread_start(aabb_thread_t *thread, LPTHREAD_START_ROUTINE run, void *data) {
+AABB_INLINE bool aabbi_thread_start(aabbi_thread_t *thread, LPTHREAD_START_ROUTINE run,
+                                    void *data) {
     *thread = CreateThread(NULL, 0, run, data, 0, NULL);
     return *thread != NULL;
 }
 
-AABB_INLINE void aabb_thread_join(aabb_thread_t thread) {
+AABB_INLINE void aabbi_thread_join(aabbi_thread_t thread) {
     WaitForSingleObject(thread, INFINITE);
     CloseHandle(thread);
 }
 
-AABB_INLINE bool aabb_monitor_init(aabb_monitor_t *monitor) {
+AABB_INLINE bool aabbi_monitor_init(aabbi_monitor_t *monitor) {
     InitializeSRWLock(&monitor->lock);
     InitializeConditionVariable(&monitor->changed);
     return true;
 }
 
-AABB_INLINE void aabb_monitor_destroy(aabb_monitor_t *monitor) { (void)monitor; }
-AABB_INLINE void aabb_lock(aabb_monitor_t *monitor) { AcquireSRWLockExclusive(&monitor->lock); }
-AABB_INLINE void aabb_unlock(aabb_monitor_t *monitor) { ReleaseSRWLockExclusive(&monitor->lock); }
-AABB_INLINE void aabb_wake(aabb_monitor_t *monitor) { WakeAllConditionVariable(&monitor->changed); }
+AABB_INLINE void aabbi_monitor_destroy(aabbi_monitor_t *monitor) { (void)monitor; }
+AABB_INLINE void aabbi_lock(aabbi_monitor_t *monitor) { AcquireSRWLockExclusive(&monitor->lock); }
+AABB_INLINE void aabbi_unlock(aabbi_monitor_t *monitor) { ReleaseSRWLockExclusive(&monitor->lock); }
+AABB_INLINE void aabbi_wake(aabbi_monitor_t *monitor) {
+    WakeAllConditionVariable(&monitor->changed);
+}
 
-AABB_INLINE void aabb_wait(aabb_monitor_t *monitor) {
+AABB_INLINE void aabbi_wait(aabbi_monitor_t *monitor) {
     SleepConditionVariableSRW(&monitor->changed, &monitor->lock, INFINITE, 0);
 }
 
@@ -48,38 +51,38 @@ AABB_INLINE void aabb_wait(aabb_monitor_t *monitor) {
 
 #include <pthread.h>
 
-typedef pthread_t aabb_thread_t;
-typedef void *aabb_thread_result_t;
+typedef pthread_t aabbi_thread_t;
+typedef void *aabbi_thread_result_t;
 #define AABB_THREAD_CALL
 
-typedef struct aabb_monitor {
+typedef struct aabbi_monitor {
     pthread_mutex_t lock;
     pthread_cond_t changed;
-} aabb_monitor_t;
+} aabbi_monitor_t;
 
-AABB_INLINE bool aabb_thread_start(aabb_thread_t *thread, void *(*run)(void *), void *data) {
+AABB_INLINE bool aabbi_thread_start(aabbi_thread_t *thread, void *(*run)(void *), void *data) {
     return pthread_create(thread, NULL, run, data) == 0;
 }
 
-AABB_INLINE void aabb_thread_join(aabb_thread_t thread) { pthread_join(thread, NULL); }
+AABB_INLINE void aabbi_thread_join(aabbi_thread_t thread) { pthread_join(thread, NULL); }
 
-AABB_INLINE bool aabb_monitor_init(aabb_monitor_t *monitor) {
+AABB_INLINE bool aabbi_monitor_init(aabbi_monitor_t *monitor) {
     if (pthread_mutex_init(&monitor->lock, NULL) != 0) return false;
     if (pthread_cond_init(&monitor->changed, NULL) == 0) return true;
     pthread_mutex_destroy(&monitor->lock);
     return false;
 }
 
-AABB_INLINE void aabb_monitor_destroy(aabb_monitor_t *monitor) {
+AABB_INLINE void aabbi_monitor_destroy(aabbi_monitor_t *monitor) {
     pthread_cond_destroy(&monitor->changed);
     pthread_mutex_destroy(&monitor->lock);
 }
 
-AABB_INLINE void aabb_lock(aabb_monitor_t *monitor) { pthread_mutex_lock(&monitor->lock); }
-AABB_INLINE void aabb_unlock(aabb_monitor_t *monitor) { pthread_mutex_unlock(&monitor->lock); }
-AABB_INLINE void aabb_wake(aabb_monitor_t *monitor) { pthread_cond_broadcast(&monitor->changed); }
+AABB_INLINE void aabbi_lock(aabbi_monitor_t *monitor) { pthread_mutex_lock(&monitor->lock); }
+AABB_INLINE void aabbi_unlock(aabbi_monitor_t *monitor) { pthread_mutex_unlock(&monitor->lock); }
+AABB_INLINE void aabbi_wake(aabbi_monitor_t *monitor) { pthread_cond_broadcast(&monitor->changed); }
 
-AABB_INLINE void aabb_wait(aabb_monitor_t *monitor) {
+AABB_INLINE void aabbi_wait(aabbi_monitor_t *monitor) {
     pthread_cond_wait(&monitor->changed, &monitor->lock);
 }
 

@@ -16,7 +16,7 @@ typedef struct share {
 
 typedef struct phase {
     share_t shares[AABB_MAX_WORKERS];
-    aabb_task_fn *task;
+    aabbi_task_fn *task;
     void *data;
     uint64_t float_mode;
     uint32_t worker_count;
@@ -24,20 +24,20 @@ typedef struct phase {
 
 static void work(void *data, uint32_t worker) {
     phase_t *phase = data;
-    const uint64_t own_mode = aabb_float_mode();
-    aabb_set_float_mode(phase->float_mode);
+    const uint64_t own_mode = aabbi_float_mode();
+    aabbi_set_float_mode(phase->float_mode);
     for (uint32_t turn = 0; turn < phase->worker_count; turn++) {
         share_t *share = &phase->shares[(worker + turn) % phase->worker_count];
         for (uint32_t task = share->next++; task < share->end; task = share->next++)
             phase->task(phase->data, task, worker);
     }
-    aabb_set_float_mode(own_mode);
+    aabbi_set_float_mode(own_mode);
 }
 
-static AABB_NOINLINE void run_in_parallel(const aabb_workers_t *workers, uint32_t worker_count,
-                                          aabb_task_fn *task, void *data, uint32_t task_count) {
+static AABB_NOINLINE void run_in_parallel(const aabbi_workers_t *workers, uint32_t worker_count,
+                                          aabbi_task_fn *task, void *data, uint32_t task_count) {
     phase_t phase = {
-        .task = task, .data = data, .float_mode = aabb_float_mode(), .worker_count = worker_count};
+        .task = task, .data = data, .float_mode = aabbi_float_mode(), .worker_count = worker_count};
     for (uint32_t i = 0; i < worker_count; i++) {
         atomic_init(&phase.shares[i].next, (uint32_t)((uint64_t)task_count * i / worker_count));
         phase.shares[i].end = (uint32_t)((uint64_t)task_count * (i + 1) / worker_count);
@@ -45,14 +45,14 @@ static AABB_NOINLINE void run_in_parallel(const aabb_workers_t *workers, uint32_
     workers->parallel_for(workers->context, work, &phase, worker_count);
 }
 
-uint32_t aabb_workers_for(const aabb_workers_t *workers, uint64_t item_count) {
+uint32_t aabbi_workers_for(const aabbi_workers_t *workers, uint64_t item_count) {
     const uint64_t worthwhile = AABB_MAX(item_count / MIN_ITEMS_PER_WORKER, 1);
     return (uint32_t)AABB_MIN(worthwhile, workers->count);
 }
 
-void aabb_workers_run(const aabb_workers_t *workers, uint64_t item_count, aabb_task_fn *task,
-                      void *data, uint32_t task_count) {
-    const uint32_t worthwhile = aabb_workers_for(workers, item_count);
+void aabbi_workers_run(const aabbi_workers_t *workers, uint64_t item_count, aabbi_task_fn *task,
+                       void *data, uint32_t task_count) {
+    const uint32_t worthwhile = aabbi_workers_for(workers, item_count);
     const uint32_t worker_count = AABB_MIN(worthwhile, task_count);
     if (worker_count > 1) {
         run_in_parallel(workers, worker_count, task, data, task_count);

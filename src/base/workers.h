@@ -4,20 +4,20 @@
 
 #include "base/pool.h"
 
-typedef struct aabb_workers {
+typedef struct aabbi_workers {
     uint32_t count; /* At least 1. */
-    void (*parallel_for)(void *context, aabb_job_fn *job, void *data, uint32_t count);
+    void (*parallel_for)(void *context, aabbi_job_fn *job, void *data, uint32_t count);
     void *context;
-} aabb_workers_t;
+} aabbi_workers_t;
 
 /* No two tasks run at once under one `worker`, so it can index scratch space. */
-typedef void aabb_task_fn(void *data, uint32_t task, uint32_t worker);
+typedef void aabbi_task_fn(void *data, uint32_t task, uint32_t worker);
 
 /* How many workers a phase over `item_count` boxes or contacts is worth. */
-uint32_t aabb_workers_for(const aabb_workers_t *workers, uint64_t item_count);
+uint32_t aabbi_workers_for(const aabbi_workers_t *workers, uint64_t item_count);
 
 /* Runs tasks 0 to task_count - 1 in any order, all in the calling thread's float mode. */
-void aabb_workers_run(const aabb_workers_t *workers, uint64_t item_count, aabb_task_fn *task,
-                      void *data, uint32_t task_count);
+void aabbi_workers_run(const aabbi_workers_t *workers, uint64_t item_count, aabbi_task_fn *task,
+                       void *data, uint32_t task_count);
 
 #endif

@@ -6,11 +6,11 @@ enum { DEFAULT_WIDTH = 960, MIN_WIDTH = 100, MAX_WIDTH = 20000 };
 /* A browser opens this many elements with hover text within a few seconds. */
 enum { DEFAULT_MAX_HOVER = 20000 };
 
-uint32_t aabb_layer_color(uint64_t layers) {
+uint32_t aabbi_layer_color(uint64_t layers) {
     /* No red, which is for contacts. */
     static const uint32_t colors[] = {0x5B7083, 0x1D7FE0, 0xE69500, 0x16A35A, 0x9450E0, 0x0FA8B5,
                                       0x9C6B3C, 0xD955B8, 0x7FA318, 0x3B44B5, 0x0B6E5F};
-    return layers ? colors[aabb_lowest_bit(layers) % (sizeof colors / sizeof *colors)] : 0xA8A8A8;
+    return layers ? colors[aabbi_lowest_bit(layers) % (sizeof colors / sizeof *colors)] : 0xA8A8A8;
 }
 
 static const char *picture_fault(const collide_world_t *world, const collide_picture_t *picture) {
@@ -23,27 +23,28 @@ static const char *picture_fault(const collide_world_t *world, const collide_pic
     return NULL;
 }
 
-collide_status_t aabb_begin_drawing(aabb_drawing_t *drawing, const collide_world_t *world,
-                                    const char *function, const collide_picture_t *picture) {
-    if (!aabb_check_world(world, function)) return COLLIDE_ERROR_ARGUMENT;
-    *drawing = (aabb_drawing_t){.world = world};
+collide_status_t aabbi_begin_drawing(aabbi_drawing_t *drawing, const collide_world_t *world,
+                                     const char *function, const collide_picture_t *picture) {
+    if (!aabbi_check_world(world, function)) return COLLIDE_ERROR_ARGUMENT;
+    *drawing = (aabbi_drawing_t){.world = world};
     collide_picture_t *own = &drawing->picture;
     if (picture) *own = *picture;
     if (!own->width) own->width = DEFAULT_WIDTH;
     if (!own->max_hover) own->max_hover = DEFAULT_MAX_HOVER;
-    if (!aabb_is_zero(own->reserved, sizeof own->reserved))
-        return aabb_fail_reserved(world, function, "picture");
+    if (!aabbi_is_zero(own->reserved, sizeof own->reserved))
+        return aabbi_fail_reserved(world, function, "picture");
     const char *fault = picture_fault(world, own);
     if (fault) return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function, "picture->%s", fault);
 
-    drawing->frame = aabb_choose_frame(drawing);
+    drawing->frame = aabbi_choose_frame(drawing);
     if (!own->region) return COLLIDE_OK;
     aabb_box_t region = *own->region;
-    if (aabb_accept_box(world, function, "picture->region", &region)) return COLLIDE_ERROR_RANGE;
+    if (aabbi_accept_box(world, function, "picture->region", &region)) return COLLIDE_ERROR_RANGE;
     /* Where the region is unbounded, the chosen frame stands, as far as the other face lets it. */
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        const float low = aabb_on(&region.min, axis), high = aabb_on(&region.max, axis);
-        float *min = aabb_at(&drawing->frame.min, axis), *max = aabb_at(&drawing->frame.max, axis);
+        const float low = aabbi_on(&region.min, axis), high = aabbi_on(&region.max, axis);
+        float *min = aabbi_at(&drawing->frame.min, axis),
+              *max = aabbi_at(&drawing->frame.max, axis);
         *min = low > -AABB_LIMIT ? low : AABB_MIN(*min, high);
         *max = high < AABB_LIMIT ? high : AABB_MAX(*max, low);
     }
@@ -53,15 +54,15 @@ collide_status_t aabb_begin_drawing(aabb_drawing_t *drawing, const collide_world
 /* Gives the shape the part of the box that is in the frame. False if there is none. */
 static bool cut(const aabb_box_t *frame, const aabb_box_t *box, collide_shape_t *shape) {
     for (int axis = 0; axis < AABB_AXES; axis++)
-        if (aabb_on(&box->min, axis) > aabb_on(&frame->max, axis) ||
-            aabb_on(&box->max, axis) < aabb_on(&frame->min, axis))
+        if (aabbi_on(&box->min, axis) > aabbi_on(&frame->max, axis) ||
+            aabbi_on(&box->max, axis) < aabbi_on(&frame->min, axis))
             return false;
     shape->from = aabb_closest_point(*frame, box->min);
     shape->to = aabb_closest_point(*frame, box->max);
     return true;
 }
 
-void aabb_draw_colliders(const aabb_drawing_t *drawing, aabb_draw_fn *draw, void *context) {
+void aabbi_draw_colliders(const aabbi_drawing_t *drawing, aabbi_draw_fn *draw, void *context) {
     const collide_world_t *world = drawing->world;
     for (uint32_t slot = 0; slot < world->slot_count; slot++) {
         const uint32_t flags = world->flags[slot];
@@ -69,26 +70,26 @@ void aabb_draw_colliders(const aabb_drawing_t *drawing, aabb_draw_fn *draw, void
                                  .kind = flags & COLLIDE_DISABLED  ? COLLIDE_SHAPE_DISABLED
                                          : flags & COLLIDE_DYNAMIC ? COLLIDE_SHAPE_DYNAMIC
                                                                    : COLLIDE_SHAPE_STATIC,
-                                 .color = aabb_layer_color(world->layers[slot])};
-        if (aabb_is_pictured(drawing, slot) && cut(&drawing->frame, &world->boxes[slot], &shape))
+                                 .color = aabbi_layer_color(world->layers[slot])};
+        if (aabbi_is_pictured(drawing, slot) && cut(&drawing->frame, &world->boxes[slot], &shape))
             draw(context, &shape);
     }
 }
 
-static void draw_contact(const aabb_drawing_t *drawing, uint32_t slot,
-                         const collide_contact_t *contact, aabb_draw_fn *draw, void *context) {
+static void draw_contact(const aabbi_drawing_t *drawing, uint32_t slot,
+                         const collide_contact_t *contact, aabbi_draw_fn *draw, void *context) {
     const collide_world_t *world = drawing->world;
-    const uint32_t other = aabb_slot_of(contact->other);
+    const uint32_t other = aabbi_slot_of(contact->other);
     collide_shape_t shape = {.id = world->ids[slot],
                              .other = contact->other,
                              .kind = COLLIDE_SHAPE_OVERLAP,
                              .color = AABB_CONTACT_COLOR};
     aabb_box_t shared;
-    if (world->ids[other] != contact->other || !aabb_is_pictured(drawing, other) ||
+    if (world->ids[other] != contact->other || !aabbi_is_pictured(drawing, other) ||
         !aabb_intersection(world->boxes[slot], world->boxes[other], &shared) ||
         !cut(&drawing->frame, &shared, &shape))
         return;
-    if (slot < other || !aabb_was_listed(world, other, slot)) draw(context, &shape);
+    if (slot < other || !aabbi_was_listed(world, other, slot)) draw(context, &shape);
 
     const aabb_vec_t middle = aabb_center((aabb_box_t){shape.from, shape.to}), hit = contact->hit;
     shape.kind = COLLIDE_SHAPE_HIT;
@@ -98,10 +99,10 @@ static void draw_contact(const aabb_drawing_t *drawing, uint32_t slot,
     draw(context, &shape);
 }
 
-void aabb_draw_contacts(const aabb_drawing_t *drawing, aabb_draw_fn *draw, void *context) {
+void aabbi_draw_contacts(const aabbi_drawing_t *drawing, aabbi_draw_fn *draw, void *context) {
     const collide_world_t *world = drawing->world;
     for (uint32_t slot = 0; slot < world->slot_count; slot++) {
-        if (!aabb_is_pictured(drawing, slot)) continue;
+        if (!aabbi_is_pictured(drawing, slot)) continue;
         const collide_contacts_t list = collide_world_contacts(world, world->ids[slot]);
         for (size_t i = 0; i < list.count; i++)
             draw_contact(drawing, slot, &list.items[i], draw, context);
@@ -109,12 +110,12 @@ void aabb_draw_contacts(const aabb_drawing_t *drawing, aabb_draw_fn *draw, void 
 }
 
 collide_status_t collide_world_draw(const collide_world_t *world, const collide_picture_t *picture,
-                                    aabb_draw_fn *draw, void *context) {
-    aabb_drawing_t drawing;
-    const collide_status_t status = aabb_begin_drawing(&drawing, world, __func__, picture);
+                                    aabbi_draw_fn *draw, void *context) {
+    aabbi_drawing_t drawing;
+    const collide_status_t status = aabbi_begin_drawing(&drawing, world, __func__, picture);
     if (status) return status;
-    if (!draw) return aabb_fail_null(world, __func__, "draw");
-    aabb_draw_colliders(&drawing, draw, context);
-    aabb_draw_contacts(&drawing, draw, context);
+    if (!draw) return aabbi_fail_null(world, __func__, "draw");
+    aabbi_draw_colliders(&drawing, draw, context);
+    aabbi_draw_contacts(&drawing, draw, context);
     return COLLIDE_OK;
 }

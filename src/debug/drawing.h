@@ -8,16 +8,16 @@
 
 enum { AABB_CONTACT_COLOR = 0xE5243B };
 
-typedef struct aabb_drawing {
+typedef struct aabbi_drawing {
     const collide_world_t *world;
     collide_picture_t picture; /* With its defaults filled in. */
     aabb_box_t frame;
-} aabb_drawing_t;
+} aabbi_drawing_t;
 
-typedef void aabb_draw_fn(void *context, const collide_shape_t *shape);
+typedef void aabbi_draw_fn(void *context, const collide_shape_t *shape);
 
 /* Whether the slot has a collider on the picture's layers, in the frame or not. */
-AABB_INLINE bool aabb_is_pictured(const aabb_drawing_t *drawing, uint32_t slot) {
+AABB_INLINE bool aabbi_is_pictured(const aabbi_drawing_t *drawing, uint32_t slot) {
     return drawing->world->ids[slot] != COLLIDE_NONE &&
            (!drawing->picture.layers || drawing->picture.layers & drawing->world->layers[slot]);
 }
@@ -25,15 +25,15 @@ AABB_INLINE bool aabb_is_pictured(const aabb_drawing_t *drawing, uint32_t slot) 
 /* ---- frame.c ---- */
 
 /* The frame for a picture that has no region. */
-aabb_box_t aabb_choose_frame(const aabb_drawing_t *drawing);
+aabb_box_t aabbi_choose_frame(const aabbi_drawing_t *drawing);
 
 /* ---- draw.c ---- */
 
 /* Checks the world and the picture, and settles the frame. */
-collide_status_t aabb_begin_drawing(aabb_drawing_t *drawing, const collide_world_t *world,
-                                    const char *function, const collide_picture_t *picture);
-void aabb_draw_colliders(const aabb_drawing_t *drawing, aabb_draw_fn *draw, void *context);
-void aabb_draw_contacts(const aabb_drawing_t *drawing, aabb_draw_fn *draw, void *context);
-uint32_t aabb_layer_color(uint64_t layers);
+collide_status_t aabbi_begin_drawing(aabbi_drawing_t *drawing, const collide_world_t *world,
+                                     const char *function, const collide_picture_t *picture);
+void aabbi_draw_colliders(const aabbi_drawing_t *drawing, aabbi_draw_fn *draw, void *context);
+void aabbi_draw_contacts(const aabbi_drawing_t *drawing, aabbi_draw_fn *draw, void *context);
+uint32_t aabbi_layer_color(uint64_t layers);
 
 #endif

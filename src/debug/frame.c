@@ -17,13 +17,13 @@ static int compare_floats(const void *a, const void *b) {
 }
 
 /* The middle half of a sample of the bounded faces. Both ends are 0 if there are none. */
-static void find_bulk(const aabb_drawing_t *drawing, int axis, aabb_box_t *bulk) {
+static void find_bulk(const aabbi_drawing_t *drawing, int axis, aabb_box_t *bulk) {
     float faces[SAMPLE_COUNT];
     size_t count = 0, stride = 1, seen = 0;
     for (uint32_t slot = 0; slot < drawing->world->slot_count; slot++) {
         const aabb_box_t *box = &drawing->world->boxes[slot];
-        const float low = aabb_on(&box->min, axis), high = aabb_on(&box->max, axis);
-        if (!aabb_is_pictured(drawing, slot) || (!is_bounded(low) && !is_bounded(high))) continue;
+        const float low = aabbi_on(&box->min, axis), high = aabbi_on(&box->max, axis);
+        if (!aabbi_is_pictured(drawing, slot) || (!is_bounded(low) && !is_bounded(high))) continue;
         if (seen++ % stride) continue;
         faces[count++] = is_bounded(low) ? low : high;
         faces[count++] = is_bounded(high) ? high : low;
@@ -35,19 +35,19 @@ static void find_bulk(const aabb_drawing_t *drawing, int axis, aabb_box_t *bulk)
     }
     qsort(faces, count, sizeof *faces, compare_floats);
     const size_t trimmed = count / 8 * 2 + (count == 6 ? 2 : 0); /* Whole boxes, and never all. */
-    *aabb_at(&bulk->min, axis) = count ? faces[trimmed] : 0;
-    *aabb_at(&bulk->max, axis) = count ? faces[count - 1 - trimmed] : 0;
+    *aabbi_at(&bulk->min, axis) = count ? faces[trimmed] : 0;
+    *aabbi_at(&bulk->max, axis) = count ? faces[count - 1 - trimmed] : 0;
 }
 
 static void take_in(aabb_box_t *frame, const aabb_box_t *bulk, double reach, int axis, float face) {
-    if (!is_bounded(face) || face < aabb_on(&bulk->min, axis) - reach ||
-        face > aabb_on(&bulk->max, axis) + reach)
+    if (!is_bounded(face) || face < aabbi_on(&bulk->min, axis) - reach ||
+        face > aabbi_on(&bulk->max, axis) + reach)
         return;
-    *aabb_at(&frame->min, axis) = AABB_MIN(aabb_on(&frame->min, axis), face);
-    *aabb_at(&frame->max, axis) = AABB_MAX(aabb_on(&frame->max, axis), face);
+    *aabbi_at(&frame->min, axis) = AABB_MIN(aabbi_on(&frame->min, axis), face);
+    *aabbi_at(&frame->max, axis) = AABB_MAX(aabbi_on(&frame->max, axis), face);
 }
 
-aabb_box_t aabb_choose_frame(const aabb_drawing_t *drawing) {
+aabb_box_t aabbi_choose_frame(const aabbi_drawing_t *drawing) {
     aabb_box_t bulk;
     for (int axis = 0; axis < AABB_AXES; axis++) find_bulk(drawing, axis, &bulk);
     const aabb_vec_t bulk_size = aabb_size(bulk);
@@ -57,12 +57,12 @@ aabb_box_t aabb_choose_frame(const aabb_drawing_t *drawing) {
     aabb_box_t frame = bulk;
     bool has_depth = false;
     for (uint32_t slot = 0; slot < drawing->world->slot_count; slot++) {
-        if (!aabb_is_pictured(drawing, slot)) continue;
+        if (!aabbi_is_pictured(drawing, slot)) continue;
         const aabb_box_t *box = &drawing->world->boxes[slot];
-        has_depth |= !aabb_is_2d(box);
+        has_depth |= !aabbi_is_2d(box);
         for (int axis = 0; axis < AABB_AXES; axis++) {
-            take_in(&frame, &bulk, reach, axis, aabb_on(&box->min, axis));
-            take_in(&frame, &bulk, reach, axis, aabb_on(&box->max, axis));
+            take_in(&frame, &bulk, reach, axis, aabbi_on(&box->min, axis));
+            take_in(&frame, &bulk, reach, axis, aabbi_on(&box->max, axis));
         }
     }
     /* A margin, in which an unbounded box can be seen to go on. */

@@ -3,7 +3,7 @@
 #include "world/errors.h"
 
 collide_stats_t collide_world_stats(const collide_world_t *world) {
-    if (!aabb_check_world(world, __func__)) return (collide_stats_t){.kernel = ""};
+    if (!aabbi_check_world(world, __func__)) return (collide_stats_t){.kernel = ""};
     collide_stats_t stats = {.colliders = world->collider_count,
                              .contacts = world->contact_count,
                              .events = world->event_count,

@@ -21,54 +21,54 @@ typedef struct spot {
 
 /* One trip through the shapes, which prints those of one kind. */
 typedef struct pass {
-    aabb_svg_t *svg;
+    aabbi_svg_t *svg;
     uint32_t kind;
     bool wants_large;
     unsigned long hover_left;
     uint32_t path_color, path_length;
 } pass_t;
 
-static spot_t spot_of(const aabb_svg_t *svg, const aabb_vec_t *point) {
+static spot_t spot_of(const aabbi_svg_t *svg, const aabb_vec_t *point) {
     const aabb_box_t *frame = &svg->drawing.frame;
-    const double x = (double)aabb_on(point, svg->across) - aabb_on(&frame->min, svg->across);
-    const double y = (double)aabb_on(point, svg->upright) -
-                     aabb_on(svg->runs_up ? &frame->max : &frame->min, svg->upright);
+    const double x = (double)aabbi_on(point, svg->across) - aabbi_on(&frame->min, svg->across);
+    const double y = (double)aabbi_on(point, svg->upright) -
+                     aabbi_on(svg->runs_up ? &frame->max : &frame->min, svg->upright);
     return (spot_t){(long)(x * svg->scale * GRID + 0.5), (long)(fabs(y) * svg->scale * GRID + 0.5)};
 }
 
 static void close_path(pass_t *pass) {
-    if (pass->path_length) aabb_print(&pass->svg->text, "\"/>\n");
+    if (pass->path_length) aabbi_print(&pass->svg->text, "\"/>\n");
     pass->path_length = 0;
 }
 
-static aabb_text_t *add_to_path(pass_t *pass, uint32_t color) {
+static aabbi_text_t *add_to_path(pass_t *pass, uint32_t color) {
     if (pass->path_length == SHAPES_PER_PATH || color != pass->path_color) close_path(pass);
     if (!pass->path_length++)
-        aabb_print(&pass->svg->text, "<path color=\"#%06lx\" d=\"", (unsigned long)color);
+        aabbi_print(&pass->svg->text, "<path color=\"#%06lx\" d=\"", (unsigned long)color);
     pass->path_color = color;
     return &pass->svg->text;
 }
 
-static void print_hover(aabb_text_t *text, const collide_world_t *world,
+static void print_hover(aabbi_text_t *text, const collide_world_t *world,
                         const collide_shape_t *shape) {
-    const uint32_t slot = aabb_slot_of(shape->id);
-    aabb_print(text, "<title>id ");
-    aabb_print_bits(text, shape->id);
-    aabb_print(text, " (index %lu), %s\nlayers ", (unsigned long)slot, styles[shape->kind]);
-    aabb_print_bits(text, world->layers[slot]);
-    aabb_print(text, ", mask ");
-    aabb_print_bits(text, world->masks[slot]);
-    aabb_print(text, ", user ");
-    aabb_print_bits(text, world->users[slot]);
+    const uint32_t slot = aabbi_slot_of(shape->id);
+    aabbi_print(text, "<title>id ");
+    aabbi_print_bits(text, shape->id);
+    aabbi_print(text, " (index %lu), %s\nlayers ", (unsigned long)slot, styles[shape->kind]);
+    aabbi_print_bits(text, world->layers[slot]);
+    aabbi_print(text, ", mask ");
+    aabbi_print_bits(text, world->masks[slot]);
+    aabbi_print(text, ", user ");
+    aabbi_print_bits(text, world->users[slot]);
     const aabb_box_t *box = &world->boxes[slot];
-    for (int axis = 0; axis < (aabb_is_2d(box) ? 2 : 3); axis++)
-        aabb_print(text, "\n%c %.7g to %.7g", 'x' + axis, (double)aabb_on(&box->min, axis),
-                   (double)aabb_on(&box->max, axis));
-    aabb_print(text, "</title>");
+    for (int axis = 0; axis < (aabbi_is_2d(box) ? 2 : 3); axis++)
+        aabbi_print(text, "\n%c %.7g to %.7g", 'x' + axis, (double)aabbi_on(&box->min, axis),
+                    (double)aabbi_on(&box->max, axis));
+    aabbi_print(text, "</title>");
 }
 
 static void print_box(pass_t *pass, const collide_shape_t *shape, spot_t from, spot_t to) {
-    aabb_svg_t *svg = pass->svg;
+    aabbi_svg_t *svg = pass->svg;
     /* A box with no size would not be drawn at all. */
     const long width = AABB_MAX(to.x - from.x, 1), top = AABB_MIN(from.y, to.y);
     const long height = AABB_MAX(AABB_MAX(from.y, to.y) - top, 1);
@@ -76,16 +76,16 @@ static void print_box(pass_t *pass, const collide_shape_t *shape, spot_t from, s
                           (double)svg->width * (double)svg->height * GRID * GRID;
     if (is_large != pass->wants_large) return;
     if (!pass->hover_left) {
-        aabb_print(add_to_path(pass, shape->color), "M%ld %ldh%ldv%ldh%ldz", from.x, top, width,
-                   height, -width);
+        aabbi_print(add_to_path(pass, shape->color), "M%ld %ldh%ldv%ldh%ldz", from.x, top, width,
+                    height, -width);
         return;
     }
     pass->hover_left--;
-    aabb_print(&svg->text,
-               "<rect color=\"#%06lx\" x=\"%ld\" y=\"%ld\" width=\"%ld\" height=\"%ld\">",
-               (unsigned long)shape->color, from.x, top, width, height);
+    aabbi_print(&svg->text,
+                "<rect color=\"#%06lx\" x=\"%ld\" y=\"%ld\" width=\"%ld\" height=\"%ld\">",
+                (unsigned long)shape->color, from.x, top, width, height);
     print_hover(&svg->text, svg->drawing.world, shape);
-    aabb_print(&svg->text, "</rect>\n");
+    aabbi_print(&svg->text, "</rect>\n");
 }
 
 /* A hit is along one axis. One that is under a pixel, or points at the viewer, is left out. */
@@ -94,9 +94,9 @@ static void print_arrow(pass_t *pass, const collide_shape_t *shape, spot_t from,
     const long length = (to.x - from.x) * way.x + (to.y - from.y) * way.y;
     if (length < GRID) return;
     const long head = AABB_MIN(length / 2, ARROW_HEAD), side = head * 3 / 5;
-    aabb_print(add_to_path(pass, shape->color), "M%ld %ldL%ld %ldm%ld %ldL%ld %ldl%ld %ld", from.x,
-               from.y, to.x, to.y, way.y * side - way.x * head, way.x * side - way.y * head, to.x,
-               to.y, -way.y * side - way.x * head, -way.x * side - way.y * head);
+    aabbi_print(add_to_path(pass, shape->color), "M%ld %ldL%ld %ldm%ld %ldL%ld %ldl%ld %ld", from.x,
+                from.y, to.x, to.y, way.y * side - way.x * head, way.x * side - way.y * head, to.x,
+                to.y, -way.y * side - way.x * head, -way.x * side - way.y * head);
 }
 
 static void print_shape(void *context, const collide_shape_t *shape) {
@@ -107,17 +107,17 @@ static void print_shape(void *context, const collide_shape_t *shape) {
 }
 
 static void print_pass(pass_t *pass, bool wants_large) {
-    aabb_svg_t *svg = pass->svg;
+    aabbi_svg_t *svg = pass->svg;
     if (!svg->census.shapes[pass->kind]) return;
     pass->wants_large = wants_large;
-    aabb_print(&svg->text, "<g class=\"%s\">\n", styles[pass->kind]);
-    (pass->kind < COLLIDE_SHAPE_OVERLAP ? aabb_draw_colliders
-                                        : aabb_draw_contacts)(&svg->drawing, print_shape, pass);
+    aabbi_print(&svg->text, "<g class=\"%s\">\n", styles[pass->kind]);
+    (pass->kind < COLLIDE_SHAPE_OVERLAP ? aabbi_draw_colliders
+                                        : aabbi_draw_contacts)(&svg->drawing, print_shape, pass);
     close_path(pass);
-    aabb_print(&svg->text, "</g>\n");
+    aabbi_print(&svg->text, "</g>\n");
 }
 
-static void print_shapes(aabb_svg_t *svg) {
+static void print_shapes(aabbi_svg_t *svg) {
     enum { STATIC, DISABLED, DYNAMIC, OVERLAP, HIT }; /* From the back. */
     pass_t passes[] = {{.svg = svg, .kind = COLLIDE_SHAPE_STATIC},
                        {.svg = svg, .kind = COLLIDE_SHAPE_DISABLED},
@@ -134,68 +134,68 @@ static void print_shapes(aabb_svg_t *svg) {
 }
 
 static void count_shape(void *context, const collide_shape_t *shape) {
-    aabb_svg_t *svg = context;
-    const uint64_t layers = svg->drawing.world->layers[aabb_slot_of(shape->id)];
+    aabbi_svg_t *svg = context;
+    const uint64_t layers = svg->drawing.world->layers[aabbi_slot_of(shape->id)];
     svg->census.shapes[shape->kind]++;
     svg->census.lowest_layers |= layers & (0 - layers);
     svg->census.any_without_layer |= !layers;
 }
 
-static void lay_out(aabb_svg_t *svg) {
+static void lay_out(aabbi_svg_t *svg) {
     const collide_picture_t *picture = &svg->drawing.picture;
     svg->across = picture->axis == COLLIDE_ALONG_X ? AABB_Z : AABB_X;
     svg->upright = picture->axis == COLLIDE_ALONG_Y ? AABB_Z : AABB_Y;
     svg->runs_up = (svg->upright == AABB_Y) == !(picture->flags & COLLIDE_PICTURE_FLIP);
     const aabb_vec_t size = aabb_size(svg->drawing.frame);
-    const double width = aabb_on(&size, svg->across), height = aabb_on(&size, svg->upright);
+    const double width = aabbi_on(&size, svg->across), height = aabbi_on(&size, svg->upright);
     svg->scale = width + height > 0 ? picture->width / AABB_MAX(width, height) : 0;
     svg->width = (long)(width * svg->scale + 0.5);
     svg->height = (long)(height * svg->scale + 0.5);
-    aabb_draw_colliders(&svg->drawing, count_shape, svg);
-    aabb_draw_contacts(&svg->drawing, count_shape, svg);
+    aabbi_draw_colliders(&svg->drawing, count_shape, svg);
+    aabbi_draw_contacts(&svg->drawing, count_shape, svg);
 }
 
-static void print_svg(aabb_svg_t *svg) {
+static void print_svg(aabbi_svg_t *svg) {
     lay_out(svg);
-    aabb_text_t *text = &svg->text, nowhere = {0};
-    const long legend_height = aabb_print_legend(svg, &nowhere);
+    aabbi_text_t *text = &svg->text, nowhere = {0};
+    const long legend_height = aabbi_print_legend(svg, &nowhere);
     const long width = svg->width + AABB_LEGEND_WIDTH + 3L * AABB_SVG_MARGIN;
     const long height = AABB_MAX(svg->height, legend_height) + 2L * AABB_SVG_MARGIN;
-    aabb_print(text,
-               "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%ld\" height=\"%ld\" "
-               "viewBox=\"0 0 %ld %ld\" style=\"background:#fff\">\n<style>\n"
-               "text{font:13px sans-serif;fill:#222}\n"
-               "g rect,path{fill:currentColor;stroke:currentColor}\n"
-               ".static{fill-opacity:.16;stroke-opacity:.55}\n"
-               ".dynamic{fill-opacity:.55}\n"
-               ".disabled{fill-opacity:0;stroke-dasharray:3 2}\n"
-               "#plot .disabled{stroke-dasharray:%d %d}\n"
-               ".overlap{fill-opacity:.6;stroke-opacity:.3;pointer-events:none}\n"
-               ".hit,.hit path{fill:none;stroke:#8b0012;pointer-events:none}\n"
-               "g rect:hover{stroke:#000;stroke-opacity:1;stroke-width:%d}\n</style>\n",
-               width, height, width, height, 3 * GRID, 2 * GRID, 2 * GRID);
-    aabb_print(text,
-               "<rect x=\"%d\" y=\"%d\" width=\"%ld\" height=\"%ld\" fill=\"#fcfcfd\" "
-               "stroke=\"#d5d9de\"/>\n",
-               AABB_SVG_MARGIN, AABB_SVG_MARGIN, svg->width, svg->height);
+    aabbi_print(text,
+                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%ld\" height=\"%ld\" "
+                "viewBox=\"0 0 %ld %ld\" style=\"background:#fff\">\n<style>\n"
+                "text{font:13px sans-serif;fill:#222}\n"
+                "g rect,path{fill:currentColor;stroke:currentColor}\n"
+                ".static{fill-opacity:.16;stroke-opacity:.55}\n"
+                ".dynamic{fill-opacity:.55}\n"
+                ".disabled{fill-opacity:0;stroke-dasharray:3 2}\n"
+                "#plot .disabled{stroke-dasharray:%d %d}\n"
+                ".overlap{fill-opacity:.6;stroke-opacity:.3;pointer-events:none}\n"
+                ".hit,.hit path{fill:none;stroke:#8b0012;pointer-events:none}\n"
+                "g rect:hover{stroke:#000;stroke-opacity:1;stroke-width:%d}\n</style>\n",
+                width, height, width, height, 3 * GRID, 2 * GRID, 2 * GRID);
+    aabbi_print(text,
+                "<rect x=\"%d\" y=\"%d\" width=\"%ld\" height=\"%ld\" fill=\"#fcfcfd\" "
+                "stroke=\"#d5d9de\"/>\n",
+                AABB_SVG_MARGIN, AABB_SVG_MARGIN, svg->width, svg->height);
     /* Lines thin as the crowd grows, or they would be all that shows. */
     const unsigned long boxes =
         svg->census.shapes[COLLIDE_SHAPE_STATIC] + svg->census.shapes[COLLIDE_SHAPE_DYNAMIC];
     const bool is_crowded = (double)boxes * 100 > (double)svg->width * (double)svg->height;
-    aabb_print(text,
-               "<g id=\"plot\" transform=\"translate(%d %d) scale(0.%05d)\" stroke-width=\"%d\">\n",
-               AABB_SVG_MARGIN, AABB_SVG_MARGIN, 100000 / GRID, is_crowded ? GRID / 4 : GRID);
+    aabbi_print(
+        text, "<g id=\"plot\" transform=\"translate(%d %d) scale(0.%05d)\" stroke-width=\"%d\">\n",
+        AABB_SVG_MARGIN, AABB_SVG_MARGIN, 100000 / GRID, is_crowded ? GRID / 4 : GRID);
     print_shapes(svg);
-    aabb_print(text, "</g>\n");
-    aabb_print_legend(svg, text);
-    aabb_print(text, "</svg>\n");
+    aabbi_print(text, "</g>\n");
+    aabbi_print_legend(svg, text);
+    aabbi_print(text, "</svg>\n");
 }
 
 size_t collide_world_svg(const collide_world_t *world, const collide_picture_t *picture, char *text,
                          size_t capacity) {
-    aabb_svg_t svg = {.text = aabb_text_in(text, text ? capacity : 0)};
-    if (aabb_begin_drawing(&svg.drawing, world, __func__, picture) ||
-        !aabb_check_array(world, __func__, "text", text, capacity))
+    aabbi_svg_t svg = {.text = aabbi_text_in(text, text ? capacity : 0)};
+    if (aabbi_begin_drawing(&svg.drawing, world, __func__, picture) ||
+        !aabbi_check_array(world, __func__, "text", text, capacity))
         return 0;
     print_svg(&svg);
     return svg.text.length;
@@ -203,10 +203,10 @@ size_t collide_world_svg(const collide_world_t *world, const collide_picture_t *
 
 collide_status_t collide_world_save_svg(const collide_world_t *world,
                                         const collide_picture_t *picture, const char *path) {
-    aabb_svg_t svg = {0};
-    const collide_status_t status = aabb_begin_drawing(&svg.drawing, world, __func__, picture);
+    aabbi_svg_t svg = {0};
+    const collide_status_t status = aabbi_begin_drawing(&svg.drawing, world, __func__, picture);
     if (status) return status;
-    if (!path) return aabb_fail_null(world, __func__, "path");
+    if (!path) return aabbi_fail_null(world, __func__, "path");
     FILE *file = svg.text.file = fopen(path, "wb");
     if (file) {
         print_svg(&svg);

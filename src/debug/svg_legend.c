@@ -4,34 +4,34 @@
 enum { ROW_HEIGHT = 20, GAP = 10, MAX_LAYER_ROWS = 16 };
 
 typedef struct legend {
-    aabb_text_t *text;
+    aabbi_text_t *text;
     long y;
 } legend_t;
 
 /* Starts a row, with a swatch if it has a style. */
-static aabb_text_t *row(legend_t *legend, const char *style, uint32_t color) {
+static aabbi_text_t *row(legend_t *legend, const char *style, uint32_t color) {
     legend->y += ROW_HEIGHT;
     if (style)
-        aabb_print(legend->text, "<path class=\"%s\" color=\"#%06lx\" d=\"M0 %ld%s\"/>", style,
-                   (unsigned long)color, legend->y - 5,
-                   strcmp(style, "hit") == 0 ? "h20m-5 -3l5 3l-5 3" : "m0 -7h20v14h-20z");
-    aabb_print(legend->text, "<text x=\"%d\" y=\"%ld\">", style ? 28 : 0, legend->y);
+        aabbi_print(legend->text, "<path class=\"%s\" color=\"#%06lx\" d=\"M0 %ld%s\"/>", style,
+                    (unsigned long)color, legend->y - 5,
+                    strcmp(style, "hit") == 0 ? "h20m-5 -3l5 3l-5 3" : "m0 -7h20v14h-20z");
+    aabbi_print(legend->text, "<text x=\"%d\" y=\"%ld\">", style ? 28 : 0, legend->y);
     return legend->text;
 }
 
-static void print_view(legend_t *legend, const aabb_svg_t *svg) {
+static void print_view(legend_t *legend, const aabbi_svg_t *svg) {
     const aabb_box_t *frame = &svg->drawing.frame;
     const int axes[2] = {svg->across, svg->upright};
     const char *const ways[2] = {"right", svg->runs_up ? "up" : "down"};
-    aabb_print(row(legend, NULL, 0), "<tspan font-weight=\"bold\">Seen along %c</tspan></text>\n",
-               'x' + AABB_X + AABB_Y + AABB_Z - svg->across - svg->upright);
+    aabbi_print(row(legend, NULL, 0), "<tspan font-weight=\"bold\">Seen along %c</tspan></text>\n",
+                'x' + AABB_X + AABB_Y + AABB_Z - svg->across - svg->upright);
     for (int i = 0; i < 2; i++)
-        aabb_print(row(legend, NULL, 0), "%c runs %s, %.5g to %.5g</text>\n", 'x' + axes[i],
-                   ways[i], (double)aabb_on(&frame->min, axes[i]),
-                   (double)aabb_on(&frame->max, axes[i]));
+        aabbi_print(row(legend, NULL, 0), "%c runs %s, %.5g to %.5g</text>\n", 'x' + axes[i],
+                    ways[i], (double)aabbi_on(&frame->min, axes[i]),
+                    (double)aabbi_on(&frame->max, axes[i]));
 }
 
-static void print_styles(legend_t *legend, const aabb_census_t *census) {
+static void print_styles(legend_t *legend, const aabbi_census_t *census) {
     static const char *const rows[AABB_SHAPE_KINDS][2] = {{"static", "static"},
                                                           {"dynamic", "dynamic"},
                                                           {"disabled", "disabled"},
@@ -39,42 +39,42 @@ static void print_styles(legend_t *legend, const aabb_census_t *census) {
                                                           {"hit", "contacts, with their hits"}};
     for (int kind = 0; kind < AABB_SHAPE_KINDS; kind++) {
         const uint32_t color = kind < COLLIDE_SHAPE_OVERLAP ? 0x404040 : AABB_CONTACT_COLOR;
-        aabb_print(row(legend, rows[kind][0], color), "%lu %s</text>\n", census->shapes[kind],
-                   rows[kind][1]);
+        aabbi_print(row(legend, rows[kind][0], color), "%lu %s</text>\n", census->shapes[kind],
+                    rows[kind][1]);
     }
 }
 
-static void print_layers(legend_t *legend, const aabb_census_t *census) {
+static void print_layers(legend_t *legend, const aabbi_census_t *census) {
     uint64_t layers = census->lowest_layers;
     for (int i = 0; layers && i < MAX_LAYER_ROWS; i++, layers &= layers - 1) {
-        aabb_print(row(legend, "dynamic", aabb_layer_color(layers)), "layer ");
-        aabb_print_bits(legend->text, layers & (0 - layers));
-        aabb_print(legend->text, "</text>\n");
+        aabbi_print(row(legend, "dynamic", aabbi_layer_color(layers)), "layer ");
+        aabbi_print_bits(legend->text, layers & (0 - layers));
+        aabbi_print(legend->text, "</text>\n");
     }
-    if (layers) aabb_print(row(legend, NULL, 0), "and more layers</text>\n");
+    if (layers) aabbi_print(row(legend, NULL, 0), "and more layers</text>\n");
     if (census->any_without_layer)
-        aabb_print(row(legend, "dynamic", aabb_layer_color(0)), "no layer</text>\n");
+        aabbi_print(row(legend, "dynamic", aabbi_layer_color(0)), "no layer</text>\n");
 }
 
-static void print_notes(legend_t *legend, const aabb_svg_t *svg) {
+static void print_notes(legend_t *legend, const aabbi_svg_t *svg) {
     const unsigned long *shapes = svg->census.shapes, max_hover = svg->drawing.picture.max_hover;
     const unsigned long shown = shapes[COLLIDE_SHAPE_STATIC] + shapes[COLLIDE_SHAPE_DYNAMIC] +
                                 shapes[COLLIDE_SHAPE_DISABLED];
     if (shown < svg->drawing.world->collider_count)
-        aabb_print(row(legend, NULL, 0), "%lu more are out of the picture.</text>\n",
-                   svg->drawing.world->collider_count - shown);
+        aabbi_print(row(legend, NULL, 0), "%lu more are out of the picture.</text>\n",
+                    svg->drawing.world->collider_count - shown);
     if (shown > max_hover) {
-        aabb_print(row(legend, NULL, 0), "%lu boxes have hover text.</text>\n", max_hover);
-        aabb_print(row(legend, NULL, 0), "Draw a region to inspect the rest.</text>\n");
+        aabbi_print(row(legend, NULL, 0), "%lu boxes have hover text.</text>\n", max_hover);
+        aabbi_print(row(legend, NULL, 0), "Draw a region to inspect the rest.</text>\n");
     } else if (shown) {
-        aabb_print(row(legend, NULL, 0), "Hover over a box to inspect it.</text>\n");
+        aabbi_print(row(legend, NULL, 0), "Hover over a box to inspect it.</text>\n");
     }
 }
 
-long aabb_print_legend(const aabb_svg_t *svg, aabb_text_t *text) {
+long aabbi_print_legend(const aabbi_svg_t *svg, aabbi_text_t *text) {
     legend_t legend = {text, -ROW_HEIGHT / 3};
-    aabb_print(text, "<g id=\"legend\" transform=\"translate(%ld %d)\">\n",
-               svg->width + 2L * AABB_SVG_MARGIN, AABB_SVG_MARGIN);
+    aabbi_print(text, "<g id=\"legend\" transform=\"translate(%ld %d)\">\n",
+                svg->width + 2L * AABB_SVG_MARGIN, AABB_SVG_MARGIN);
     print_view(&legend, svg);
     legend.y += GAP;
     print_styles(&legend, &svg->census);
@@ -82,6 +82,6 @@ long aabb_print_legend(const aabb_svg_t *svg, aabb_text_t *text) {
     print_layers(&legend, &svg->census);
     legend.y += GAP;
     print_notes(&legend, svg);
-    aabb_print(text, "</g>\n");
+    aabbi_print(text, "</g>\n");
     return legend.y;
 }

@@ -2,12 +2,12 @@
 
 #include <stdarg.h>
 
-aabb_text_t aabb_text_in(char *buffer, size_t capacity) {
+aabbi_text_t aabbi_text_in(char *buffer, size_t capacity) {
     if (capacity) *buffer = '\0';
-    return (aabb_text_t){.buffer = buffer, .capacity = capacity};
+    return (aabbi_text_t){.buffer = buffer, .capacity = capacity};
 }
 
-void aabb_print(aabb_text_t *text, const char *format, ...) {
+void aabbi_print(aabbi_text_t *text, const char *format, ...) {
     const size_t room = text->length < text->capacity ? text->capacity - text->length : 0;
     va_list arguments;
     va_start(arguments, format);
@@ -18,11 +18,11 @@ void aabb_print(aabb_text_t *text, const char *format, ...) {
     text->length += (size_t)AABB_MAX(length, 0);
 }
 
-void aabb_print_bits(aabb_text_t *text, uint64_t bits) {
+void aabbi_print_bits(aabbi_text_t *text, uint64_t bits) {
     const unsigned long high = (uint32_t)(bits >> 32), low = (uint32_t)bits;
     if (high) {
-        aabb_print(text, "0x%lx%08lx", high, low);
+        aabbi_print(text, "0x%lx%08lx", high, low);
     } else {
-        aabb_print(text, "0x%lx", low);
+        aabbi_print(text, "0x%lx", low);
     }
 }

@@ -7,69 +7,69 @@
 
 /* The min corner and the negated max. The fourth lanes hold the target and sight of a loaded entry,
  * and infinity for a box that is to grow entries, which leaves theirs alone. */
-typedef struct aabb_bounds {
+typedef struct aabbi_bounds {
     lanes_t low, high;
-} aabb_bounds_t;
+} aabbi_bounds_t;
 
 enum { AABB_XYZ = 7 }; /* The first three lanes, in a lanes_mask(). */
 
-AABB_INLINE lanes_t aabb_xyz(lanes_t value) {
+AABB_INLINE lanes_t aabbi_xyz(lanes_t value) {
     return lanes_and(value, lanes_set_bits(UINT32_MAX, UINT32_MAX, UINT32_MAX, 0));
 }
 
-AABB_INLINE aabb_bounds_t aabb_bounds_load(const aabb_entry_t *entry) {
-    return (aabb_bounds_t){lanes_load(entry), lanes_load((const char *)entry + sizeof(lanes_t))};
+AABB_INLINE aabbi_bounds_t aabbi_bounds_load(const aabbi_entry_t *entry) {
+    return (aabbi_bounds_t){lanes_load(entry), lanes_load((const char *)entry + sizeof(lanes_t))};
 }
 
-AABB_INLINE void aabb_bounds_store(aabb_entry_t *entry, aabb_bounds_t bounds) {
+AABB_INLINE void aabbi_bounds_store(aabbi_entry_t *entry, aabbi_bounds_t bounds) {
     lanes_store(entry, bounds.low);
     lanes_store((char *)entry + sizeof(lanes_t), bounds.high);
 }
 
-AABB_INLINE aabb_bounds_t aabb_bounds_of_entry(const aabb_entry_t *entry) {
-    const aabb_bounds_t loaded = aabb_bounds_load(entry);
+AABB_INLINE aabbi_bounds_t aabbi_bounds_of_entry(const aabbi_entry_t *entry) {
+    const aabbi_bounds_t loaded = aabbi_bounds_load(entry);
     const lanes_t unbounded = lanes_set(0, 0, 0, INFINITY);
-    return (aabb_bounds_t){lanes_or(aabb_xyz(loaded.low), unbounded),
-                           lanes_or(aabb_xyz(loaded.high), unbounded)};
+    return (aabbi_bounds_t){lanes_or(aabbi_xyz(loaded.low), unbounded),
+                            lanes_or(aabbi_xyz(loaded.high), unbounded)};
 }
 
-AABB_INLINE aabb_bounds_t aabb_bounds_union(aabb_bounds_t a, aabb_bounds_t b) {
-    return (aabb_bounds_t){lanes_min(a.low, b.low), lanes_min(a.high, b.high)};
+AABB_INLINE aabbi_bounds_t aabbi_bounds_union(aabbi_bounds_t a, aabbi_bounds_t b) {
+    return (aabbi_bounds_t){lanes_min(a.low, b.low), lanes_min(a.high, b.high)};
 }
 
 /* The fourth lane means nothing. */
-AABB_INLINE lanes_t aabb_entry_sides(const aabb_entry_t *entry) {
-    const aabb_bounds_t bounds = aabb_bounds_load(entry);
+AABB_INLINE lanes_t aabbi_entry_sides(const aabbi_entry_t *entry) {
+    const aabbi_bounds_t bounds = aabbi_bounds_load(entry);
     return lanes_sub(lanes_splat(0), lanes_add(bounds.low, bounds.high));
 }
 
-AABB_INLINE bool aabb_entry_holds(const aabb_entry_t *entry, aabb_bounds_t box) {
-    const aabb_bounds_t own = aabb_bounds_load(entry);
+AABB_INLINE bool aabbi_entry_holds(const aabbi_entry_t *entry, aabbi_bounds_t box) {
+    const aabbi_bounds_t own = aabbi_bounds_load(entry);
     return !lanes_mask(lanes_or(lanes_less(box.low, own.low), lanes_less(box.high, own.high)));
 }
 
-AABB_INLINE void aabb_entry_grow(aabb_entry_t *entry, aabb_bounds_t box) {
-    aabb_bounds_store(entry, aabb_bounds_union(aabb_bounds_load(entry), box));
+AABB_INLINE void aabbi_entry_grow(aabbi_entry_t *entry, aabbi_bounds_t box) {
+    aabbi_bounds_store(entry, aabbi_bounds_union(aabbi_bounds_load(entry), box));
 }
 
-AABB_INLINE void aabb_entry_set_box(aabb_entry_t *entry, aabb_bounds_t box) {
+AABB_INLINE void aabbi_entry_set_box(aabbi_entry_t *entry, aabbi_bounds_t box) {
     lanes_store3(entry->min, box.low);
     lanes_store3(entry->negated_max, box.high);
 }
 
 /* The tight bounds of a node's entries, as the entry that points at it. */
-AABB_INLINE aabb_bounds_t aabb_bounds_of_node(const aabb_entry_t *entries, uint32_t node) {
-    aabb_bounds_t all = aabb_bounds_load(&entries[0]);
+AABB_INLINE aabbi_bounds_t aabbi_bounds_of_node(const aabbi_entry_t *entries, uint32_t node) {
+    aabbi_bounds_t all = aabbi_bounds_load(&entries[0]);
     lanes_t sights = all.high;
     AABB_UNROLL
     for (int lane = 1; lane < AABB_FANOUT; lane++) {
-        const aabb_bounds_t one = aabb_bounds_load(&entries[lane]);
-        all = aabb_bounds_union(all, one);
+        const aabbi_bounds_t one = aabbi_bounds_load(&entries[lane]);
+        all = aabbi_bounds_union(all, one);
         sights = lanes_or(sights, one.high);
     }
-    return (aabb_bounds_t){
-        lanes_or(aabb_xyz(all.low), lanes_set_bits(0, 0, 0, AABB_TARGET_TAG + node)),
-        lanes_or(aabb_xyz(all.high), lanes_and(sights, lanes_set_bits(0, 0, 0, UINT32_MAX)))};
+    return (aabbi_bounds_t){
+        lanes_or(aabbi_xyz(all.low), lanes_set_bits(0, 0, 0, AABB_TARGET_TAG + node)),
+        lanes_or(aabbi_xyz(all.high), lanes_and(sights, lanes_set_bits(0, 0, 0, UINT32_MAX)))};
 }
 
 #endif

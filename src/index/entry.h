@@ -13,12 +13,12 @@
 
 enum { AABB_FANOUT = 8 };
 
-typedef struct aabb_entry {
+typedef struct aabbi_entry {
     float min[AABB_AXES];
     uint32_t tagged_target; /* An item in a leaf, and a node above. */
     float negated_max[AABB_AXES];
     uint32_t sight; /* Folded layers in the low half, the folded mask in the high one. */
-} aabb_entry_t;
+} aabbi_entry_t;
 
 #define AABB_TARGET_TAG 0x20000000U /* Also the limit on items, nodes and entries. */
 
@@ -27,72 +27,72 @@ typedef struct aabb_entry {
 
 enum { AABB_FOLDED_BITS = 13 }; /* What the tag leaves of each half. */
 
-AABB_INLINE uint32_t aabb_target(const aabb_entry_t *entry) {
+AABB_INLINE uint32_t aabbi_target(const aabbi_entry_t *entry) {
     return entry->tagged_target - AABB_TARGET_TAG;
 }
 
 /* Sets that share a bit still do when folded, so the index culls safely. */
-AABB_INLINE uint32_t aabb_fold(uint64_t bits) {
+AABB_INLINE uint32_t aabbi_fold(uint64_t bits) {
     bits |= bits >> 4 * AABB_FOLDED_BITS;
     bits |= bits >> 2 * AABB_FOLDED_BITS;
     bits |= bits >> AABB_FOLDED_BITS;
     return (uint32_t)bits & ((1U << AABB_FOLDED_BITS) - 1);
 }
 
-AABB_INLINE uint32_t aabb_sight(uint64_t layers, uint64_t mask) {
-    return AABB_SIGHT_NONE | aabb_fold(layers) | aabb_fold(mask) << 16;
+AABB_INLINE uint32_t aabbi_sight(uint64_t layers, uint64_t mask) {
+    return AABB_SIGHT_NONE | aabbi_fold(layers) | aabbi_fold(mask) << 16;
 }
 
 /* The bits of another's sight that mean one of the two sees the other. */
-AABB_INLINE uint32_t aabb_sight_wanted(uint32_t sight) { return sight << 16 | sight >> 16; }
+AABB_INLINE uint32_t aabbi_sight_wanted(uint32_t sight) { return sight << 16 | sight >> 16; }
 
-AABB_INLINE aabb_entry_t aabb_entry(const aabb_box_t *box, uint32_t target, uint32_t sight) {
-    return (aabb_entry_t){{box->min.x, box->min.y, box->min.z},
-                          AABB_TARGET_TAG + target,
-                          {-box->max.x, -box->max.y, -box->max.z},
-                          sight};
+AABB_INLINE aabbi_entry_t aabbi_entry(const aabb_box_t *box, uint32_t target, uint32_t sight) {
+    return (aabbi_entry_t){{box->min.x, box->min.y, box->min.z},
+                           AABB_TARGET_TAG + target,
+                           {-box->max.x, -box->max.y, -box->max.z},
+                           sight};
 }
 
-AABB_INLINE aabb_box_t aabb_entry_box(const aabb_entry_t *entry) {
+AABB_INLINE aabb_box_t aabbi_entry_box(const aabbi_entry_t *entry) {
     return (aabb_box_t){
         {entry->min[AABB_X], entry->min[AABB_Y], entry->min[AABB_Z]},
         {-entry->negated_max[AABB_X], -entry->negated_max[AABB_Y], -entry->negated_max[AABB_Z]}};
 }
 
 /* Fills an unused lane. It meets nothing, and adds nothing to a union. */
-AABB_INLINE aabb_entry_t aabb_empty_entry(void) {
-    return (aabb_entry_t){{INFINITY, INFINITY, INFINITY},
-                          AABB_TARGET_TAG,
-                          {INFINITY, INFINITY, INFINITY},
-                          AABB_SIGHT_NONE};
+AABB_INLINE aabbi_entry_t aabbi_empty_entry(void) {
+    return (aabbi_entry_t){{INFINITY, INFINITY, INFINITY},
+                           AABB_TARGET_TAG,
+                           {INFINITY, INFINITY, INFINITY},
+                           AABB_SIGHT_NONE};
 }
 
 /* This many boxes fit the second-level cache, and are not worth prefetching. */
 enum { AABB_CACHED_BOXES = 1 << 13 };
 
-AABB_INLINE void aabb_prefetch_box(const aabb_box_t *box) {
+AABB_INLINE void aabbi_prefetch_box(const aabb_box_t *box) {
     AABB_PREFETCH(&box->min.x);
     AABB_PREFETCH(&box->max.z);
 }
 
-AABB_INLINE void aabb_prefetch_node(const aabb_entry_t *node) {
+AABB_INLINE void aabbi_prefetch_node(const aabbi_entry_t *node) {
     AABB_UNROLL
     for (int lane = 0; lane < AABB_FANOUT; lane += 2) AABB_PREFETCH(&node[lane]);
 }
 
-AABB_INLINE float aabb_entry_size(const aabb_entry_t *entry, int axis) {
+AABB_INLINE float aabbi_entry_size(const aabbi_entry_t *entry, int axis) {
     return -entry->negated_max[axis] - entry->min[axis];
 }
 
 /* Twice the centre. */
-AABB_INLINE float aabb_entry_middle(const aabb_entry_t *entry, int axis) {
+AABB_INLINE float aabbi_entry_middle(const aabbi_entry_t *entry, int axis) {
     return entry->min[axis] - entry->negated_max[axis];
 }
 
 /* The sum of the sides, leaving out a 2D box's z. */
-AABB_INLINE float aabb_entry_girth(const aabb_entry_t *entry) {
-    const float depth = aabb_entry_size(entry, AABB_Z);
-    return aabb_entry_size(entry, AABB_X) + aabb_entry_size(entry, AABB_Y) +
+AABB_INLINE float aabbi_entry_girth(const aabbi_entry_t *entry) {
+    const float depth = aabbi_entry_size(entry, AABB_Z);
+    return aabbi_entry_size(entry, AABB_X) + aabbi_entry_size(entry, AABB_Y) +
            (depth < AABB_LIMIT ? depth : 0);
 }
 

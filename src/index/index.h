@@ -31,8 +31,8 @@ enum { AABB_LOOKAHEAD = 24 };
 /* Drifts are rounded differences. Times this, they are above the true ones. */
 #define AABB_DRIFT_PADDING 1.001f
 
-typedef struct aabb_group {
-    _Alignas(AABB_CACHE_LINE) aabb_tree_t tree;
+typedef struct aabbi_group {
+    _Alignas(AABB_CACHE_LINE) aabbi_tree_t tree;
     uint64_t layers, masks;               /* Of all that joined since it was last empty. */
     uint64_t layers_missed, masks_missed; /* The bits that some of those lack. */
     uint32_t moves, other_changes;        /* This round. */
@@ -47,97 +47,98 @@ typedef struct aabb_group {
     float longest_drift[4]; /* That is allowed. */
     bool may_drift;         /* Moves kept it busy last round. If not, `lag` is 0. */
     bool has_sitters; /* Some item sits this round's step out, and has no mask in its entry. */
-} aabb_group_t;
+} aabbi_group_t;
 
-typedef struct aabb_index {
-    aabb_group_t groups[AABB_MAX_GROUPS + 1]; /* AABB_NO_GROUP's is always empty. */
+typedef struct aabbi_index {
+    aabbi_group_t groups[AABB_MAX_GROUPS + 1]; /* AABB_NO_GROUP's is always empty. */
     uint32_t group_count;
-    const aabb_kernel_t *kernel;
+    const aabbi_kernel_t *kernel;
     const aabb_box_t *boxes; /* For each item. */
     uint8_t *group_of;       /* For each item; AABB_NO_GROUP if it is not in the index. */
-    aabb_allocator_t *allocator;
-    aabb_buffer_t scratch;
-} aabb_index_t;
+    aabbi_allocator_t *allocator;
+    aabbi_buffer_t scratch;
+} aabbi_index_t;
 
-void aabb_index_free(aabb_index_t *index);
-void aabb_index_clear(aabb_index_t *index); /* The owner resets `group_of`. */
+void aabbi_index_free(aabbi_index_t *index);
+void aabbi_index_clear(aabbi_index_t *index); /* The owner resets `group_of`. */
 /* The owner keeps one of each for every item, and says so whenever they move. */
-void aabb_index_set_columns(aabb_index_t *index, const aabb_box_t *boxes, uint32_t *places,
-                            uint8_t *group_of);
+void aabbi_index_set_columns(aabbi_index_t *index, const aabb_box_t *boxes, uint32_t *places,
+                             uint8_t *group_of);
 
 /* ---- Items ---- */
 
-uint32_t aabb_index_choose_group(const aabb_index_t *index, bool dynamic, uint64_t layers,
-                                 uint64_t mask);
+uint32_t aabbi_index_choose_group(const aabbi_index_t *index, bool dynamic, uint64_t layers,
+                                  uint64_t mask);
 /* Notes that a group is to hold an item with these layers and mask. */
-void aabb_index_admit(aabb_index_t *index, uint32_t group, uint64_t layers, uint64_t mask,
-                      bool sits_out);
+void aabbi_index_admit(aabbi_index_t *index, uint32_t group, uint64_t layers, uint64_t mask,
+                       bool sits_out);
 /* After this, one insertion into the group cannot fail. */
-bool aabb_index_reserve(aabb_index_t *index, uint32_t group);
-void aabb_index_insert(aabb_index_t *index, uint32_t group, const aabb_entry_t *item);
-void aabb_index_remove(aabb_index_t *index, uint32_t item);
+bool aabbi_index_reserve(aabbi_index_t *index, uint32_t group);
+void aabbi_index_insert(aabbi_index_t *index, uint32_t group, const aabbi_entry_t *item);
+void aabbi_index_remove(aabbi_index_t *index, uint32_t item);
 /* Counts an item as changed this round, though its entry is not. */
-AABB_INLINE void aabb_index_note_change(aabb_index_t *index, uint32_t item) {
+AABB_INLINE void aabbi_index_note_change(aabbi_index_t *index, uint32_t item) {
     index->groups[index->group_of[item]].other_changes++;
 }
 
 /* Adds bits to an item's sight. */
-void aabb_index_widen_sight(aabb_index_t *index, uint32_t item, uint32_t sight);
+void aabbi_index_widen_sight(aabbi_index_t *index, uint32_t item, uint32_t sight);
 
 /* Brings the tree up to date with an item's box, and finds it a better leaf if it has strayed.
  * `from` is where it was last settled, or NULL if that is where its entry is. No move can fail:
  * short of memory, it leaves the tree looser. */
-void aabb_index_settle(aabb_index_t *index, uint32_t item, const aabb_box_t *from);
+void aabbi_index_settle(aabbi_index_t *index, uint32_t item, const aabb_box_t *from);
 
-/* An item's first move in a round, to `low` and `high` as in aabb_bounds_t. It shifts faces by up
+/* An item's first move in a round, to `low` and `high` as in aabbi_bounds_t. It shifts faces by up
  * to `shift` on each axis. Returns whether it was a drift. */
-bool aabb_index_move_first(aabb_index_t *index, uint32_t item, lanes_t low, lanes_t high,
-                           lanes_t shift, bool may_drift);
+bool aabbi_index_move_first(aabbi_index_t *index, uint32_t item, lanes_t low, lanes_t high,
+                            lanes_t shift, bool may_drift);
 
 /* ---- Groups ---- */
 
 /* Whether any item of one could see, or be seen by, any of the other. */
-bool aabb_groups_meet(const aabb_index_t *index, uint32_t a, uint32_t b);
+bool aabbi_groups_meet(const aabbi_index_t *index, uint32_t a, uint32_t b);
 
-AABB_INLINE void aabb_group_forget_members(aabb_group_t *group) {
-    *group = (aabb_group_t){.tree = group->tree};
+AABB_INLINE void aabbi_group_forget_members(aabbi_group_t *group) {
+    *group = (aabbi_group_t){.tree = group->tree};
 }
 
-AABB_INLINE uint32_t aabb_group_changes(const aabb_group_t *group) {
+AABB_INLINE uint32_t aabbi_group_changes(const aabbi_group_t *group) {
     return group->moves + group->other_changes;
 }
 
-AABB_INLINE bool aabb_group_lags(const aabb_group_t *group) {
+AABB_INLINE bool aabbi_group_lags(const aabbi_group_t *group) {
     return lanes_mask(lanes_less(lanes_splat(0), lanes_load(group->lag)));
 }
 
 /* Moves a min face down by the lag on its axis, and by more than any rounding. */
-AABB_INLINE float aabb_below_lag(const aabb_group_t *group, int axis, float face) {
+AABB_INLINE float aabbi_below_lag(const aabbi_group_t *group, int axis, float face) {
     return face - (group->lag[axis] * AABB_DRIFT_PADDING + fabsf(face) * 0x1p-22f + 2 * FLT_MIN);
 }
 
 /* A box that holds all of its items. It has some. */
-aabb_box_t aabb_group_bounds(const aabb_group_t *group);
+aabb_box_t aabbi_group_bounds(const aabbi_group_t *group);
 
 /* Says that every entry has its item's box again. */
-void aabb_group_caught_up(aabb_group_t *group);
+void aabbi_group_caught_up(aabbi_group_t *group);
 
 /* So much of it changed this round that handling it whole is cheaper than item by item. */
-AABB_INLINE bool aabb_group_is_busy(const aabb_group_t *group) {
-    return aabb_group_changes(group) > group->tree.item_count / AABB_BUSY_RATIO;
+AABB_INLINE bool aabbi_group_is_busy(const aabbi_group_t *group) {
+    return aabbi_group_changes(group) > group->tree.item_count / AABB_BUSY_RATIO;
 }
 
 /* Empties the porch, as a refit or a join needs it to be. */
-void aabb_index_flush(const aabb_index_t *index, aabb_tree_t *tree);
+void aabbi_index_flush(const aabbi_index_t *index, aabbi_tree_t *tree);
 
 /* Refits a busy group's tree, or repacks it if that would pay. */
-bool aabb_index_refresh(aabb_index_t *index, aabb_group_t *group, const aabb_workers_t *workers);
+bool aabbi_index_refresh(aabbi_index_t *index, aabbi_group_t *group,
+                         const aabbi_workers_t *workers);
 
-/* Returns room for `count` items, to be filled and then given to aabb_index_pack(). */
-aabb_entry_t *aabb_index_begin_pack(aabb_index_t *index, aabb_group_t *group, uint32_t count);
-void aabb_index_pack(aabb_index_t *index, aabb_group_t *group, uint32_t count,
-                     const aabb_workers_t *workers);
+/* Returns room for `count` items, to be filled and then given to aabbi_index_pack(). */
+aabbi_entry_t *aabbi_index_begin_pack(aabbi_index_t *index, aabbi_group_t *group, uint32_t count);
+void aabbi_index_pack(aabbi_index_t *index, aabbi_group_t *group, uint32_t count,
+                      const aabbi_workers_t *workers);
 
-void aabb_index_end_round(aabb_index_t *index);
+void aabbi_index_end_round(aabbi_index_t *index);
 
 #endif

@@ -6,40 +6,40 @@
 
 /* Gets a batch of pairs of items that overlap and whose folded sights meet, and may overwrite it.
  * Returns false to end the join. */
-typedef bool aabb_found_fn(void *context, aabb_frontier_t *pairs);
+typedef bool aabbi_found_fn(void *context, aabbi_frontier_t *pairs);
 
 /* Drops the pairs that still overlap when either is moved by `depth` on any axis, unless one of
  * them has a `spared` bit in its byte of `marks`. */
-typedef struct aabb_sieve {
+typedef struct aabbi_sieve {
     float depth[4];
     const uint8_t *marks;
     uint8_t spared;
-} aabb_sieve_t;
+} aabbi_sieve_t;
 
 /* One worker's part in a join. */
-typedef struct aabb_join {
-    const aabb_kernel_t *kernel;
-    aabb_frontier_t *frontiers; /* aabb_join_depth() of them. */
-    aabb_found_fn *found;
+typedef struct aabbi_join {
+    const aabbi_kernel_t *kernel;
+    aabbi_frontier_t *frontiers; /* aabbi_join_depth() of them. */
+    aabbi_found_fn *found;
     void *context;
-    const aabb_sieve_t *sieve; /* May be NULL. */
-    bool all_meet;             /* No pair would be culled by its layers. */
-    uint64_t work;             /* Counts the nodes visited. */
+    const aabbi_sieve_t *sieve; /* May be NULL. */
+    bool all_meet;              /* No pair would be culled by its layers. */
+    uint64_t work;              /* Counts the nodes visited. */
     bool ended;
     bool is_cold; /* The join's own. */
-} aabb_join_t;
+} aabbi_join_t;
 
 /* Enough frontiers for any join of trees up to these heights. */
-AABB_INLINE uint32_t aabb_join_depth(uint32_t a, uint32_t b) { return a + b + 1; }
+AABB_INLINE uint32_t aabbi_join_depth(uint32_t a, uint32_t b) { return a + b + 1; }
 
 /* One of the tasks, one for each of the tree's branches, that together find the pairs of an item of
  * `tree` and an item of `other`, in that order. If the two are one tree, each pair is found once.
  */
-void aabb_join_task(aabb_join_t *join, const aabb_tree_t *tree, const aabb_branches_t *branches,
-                    uint32_t task, const aabb_tree_t *other);
+void aabbi_join_task(aabbi_join_t *join, const aabbi_tree_t *tree, const aabbi_branches_t *branches,
+                     uint32_t task, const aabbi_tree_t *other);
 
 /* The pairs of one of up to AABB_BATCH loose items and an item of `tree`, in that order. */
-void aabb_join_probes(aabb_join_t *join, const aabb_entry_t *probes, uint32_t count,
-                      const aabb_tree_t *tree);
+void aabbi_join_probes(aabbi_join_t *join, const aabbi_entry_t *probes, uint32_t count,
+                       const aabbi_tree_t *tree);
 
 #endif

@@ -19,82 +19,82 @@ enum {
 };
 
 /* Pairs of entries that overlap. */
-typedef struct aabb_frontier {
+typedef struct aabbi_frontier {
     uint32_t sides[2][AABB_BATCH + AABB_BATCH_SLACK];
     uint32_t count;
-} aabb_frontier_t;
+} aabbi_frontier_t;
 
 /* One side of a batch of pairs. */
-typedef struct aabb_side {
-    const aabb_entry_t *entries;
+typedef struct aabbi_side {
+    const aabbi_entry_t *entries;
     const uint32_t *at;
     uint32_t height;
-} aabb_side_t;
+} aabbi_side_t;
 
 enum { AABB_PUSH_FOUND = 0, AABB_PUSH_APART = 1, AABB_PUSH_OPEN = 2 };
 
-typedef struct aabb_push {
+typedef struct aabbi_push {
     aabb_vec_t hit;
     uint32_t state;
-} aabb_push_t;
+} aabbi_push_t;
 
 /* Gets an item. Returns false to end the walk. */
-typedef bool aabb_visit_fn(void *context, const aabb_entry_t *item);
+typedef bool aabbi_visit_fn(void *context, const aabbi_entry_t *item);
 
-typedef struct aabb_region {
-    aabb_entry_t entry;
-    aabb_visit_fn *visit;
+typedef struct aabbi_region {
+    aabbi_entry_t entry;
+    aabbi_visit_fn *visit;
     void *context;
-} aabb_region_t;
+} aabbi_region_t;
 
 /* Gets an item whose key may be within the limit. Returns the limit, which it may lower. */
-typedef float aabb_meet_fn(void *context, const aabb_entry_t *item, float limit);
+typedef float aabbi_meet_fn(void *context, const aabbi_entry_t *item, float limit);
 
 /* A box that moves, and then an entry's key is the time at which they touch. Or one that does not,
  * and then it is the square of their distance. */
-typedef struct aabb_path {
+typedef struct aabbi_path {
     float min[AABB_AXES], max[AABB_AXES];
     float slowness[AABB_AXES];     /* 1 / |delta| */
     uint32_t goes_back[AABB_AXES]; /* All bits, or none. */
     uint32_t wanted_sight;
     bool is_cast;
-    aabb_meet_fn *meet;
+    aabbi_meet_fn *meet;
     void *context;
-} aabb_path_t;
+} aabbi_path_t;
 
-typedef struct aabb_kernel {
+typedef struct aabbi_kernel {
     const char *name;
 
     /* Tests each probe against the entries under its target, and lists the (probe, entry) pairs
      * that overlap and may see each other. Stops at a full batch, and returns how many it took. */
-    uint32_t (*open)(aabb_side_t probes, aabb_side_t targets, uint32_t count, uint32_t hints,
-                     aabb_frontier_t *found);
+    uint32_t (*open)(aabbi_side_t probes, aabbi_side_t targets, uint32_t count, uint32_t hints,
+                     aabbi_frontier_t *found);
     /* Likewise lists the pairs among the entries under each target. */
-    uint32_t (*pair_up)(aabb_side_t targets, uint32_t count, uint32_t hints,
-                        aabb_frontier_t *found);
+    uint32_t (*pair_up)(aabbi_side_t targets, uint32_t count, uint32_t hints,
+                        aabbi_frontier_t *found);
 
     /* Gives the items in each leaf among these nodes their boxes, and the leaf their bounds. It
      * reads up to 8 bytes past a box. */
-    void (*fit_leaves)(const aabb_tree_t *tree, const aabb_box_t *boxes, uint32_t first,
+    void (*fit_leaves)(const aabbi_tree_t *tree, const aabb_box_t *boxes, uint32_t first,
                        uint32_t end);
 
     /* For each item, the leaf that it fits best. */
-    void (*choose_leaves)(const aabb_tree_t *tree, const aabb_entry_t *items, uint32_t count,
+    void (*choose_leaves)(const aabbi_tree_t *tree, const aabbi_entry_t *items, uint32_t count,
                           uint32_t *leaves);
 
-    /* aabb_hit_between() for pairs of items, in all three arrays padded to a multiple of 8. Ties
+    /* aabbi_hit_between() for pairs of items, in all three arrays padded to a multiple of 8. Ties
      * and depths near zero are left open; it returns whether there are any. */
     bool (*hits)(const aabb_box_t *boxes, const uint32_t *selves, const uint32_t *others,
-                 uint32_t count, aabb_push_t *pushes);
+                 uint32_t count, aabbi_push_t *pushes);
 
     /* Returns false if a visit did. */
-    bool (*walk_region)(const aabb_tree_t *tree, const aabb_region_t *region);
+    bool (*walk_region)(const aabbi_tree_t *tree, const aabbi_region_t *region);
     /* Low keys tend to come first. Returns the last limit. */
-    float (*walk_path)(const aabb_tree_t *tree, const aabb_path_t *path, float limit);
-} aabb_kernel_t;
+    float (*walk_path)(const aabbi_tree_t *tree, const aabbi_path_t *path, float limit);
+} aabbi_kernel_t;
 
 /* Those that this machine can run, fastest first, and then NULL. */
-const aabb_kernel_t *aabb_kernel(uint32_t index);
+const aabbi_kernel_t *aabbi_kernel(uint32_t index);
 
 #if defined(AABB_X86)
 #define AABB_KERNEL_SSE2 1
@@ -107,7 +107,7 @@ const aabb_kernel_t *aabb_kernel(uint32_t index);
 #define AABB_KERNEL_SIMD128 1
 #endif
 
-extern const aabb_kernel_t aabb_kernel_avx2, aabb_kernel_sse2, aabb_kernel_neon,
-    aabb_kernel_simd128, aabb_kernel_scalar;
+extern const aabbi_kernel_t aabbi_kernel_avx2, aabbi_kernel_sse2, aabbi_kernel_neon,
+    aabbi_kernel_simd128, aabbi_kernel_scalar;
 
 #endif

@@ -5,5 +5,5 @@
 
 #include "index/kernel_body.h"
 
-const aabb_kernel_t aabb_kernel_avx2 = KERNEL("avx2");
+const aabbi_kernel_t aabbi_kernel_avx2 = KERNEL("avx2");
 #endif

@@ -4,19 +4,19 @@
 
 #include "index/kernel.h"
 
-static LANES_TARGET void fit_leaves(const aabb_tree_t *tree, const aabb_box_t *boxes,
+static LANES_TARGET void fit_leaves(const aabbi_tree_t *tree, const aabb_box_t *boxes,
                                     uint32_t first, uint32_t end) {
     enum { LEAVES_AHEAD = 8 };
-    aabb_entry_t *entries = tree->entries;
-    const aabb_node_t *nodes = tree->nodes;
+    aabbi_entry_t *entries = tree->entries;
+    const aabbi_node_t *nodes = tree->nodes;
     const uint32_t *parents = tree->parents;
     const bool is_cold = tree->item_count > AABB_CACHED_BOXES;
     for (size_t node = first; node < end; node++) {
         if (is_cold && node + LEAVES_AHEAD < end && nodes[node + LEAVES_AHEAD].height == 1) {
-            const aabb_entry_t *ahead = &entries[(node + LEAVES_AHEAD) * AABB_FANOUT];
+            const aabbi_entry_t *ahead = &entries[(node + LEAVES_AHEAD) * AABB_FANOUT];
             AABB_UNROLL
             for (int lane = 0; lane < AABB_FANOUT; lane++)
-                aabb_prefetch_box(&boxes[aabb_target(&ahead[lane])]);
+                aabbi_prefetch_box(&boxes[aabbi_target(&ahead[lane])]);
             AABB_PREFETCH(&entries[parents[node + LEAVES_AHEAD]]);
             AABB_PREFETCH_ROWS(nodes, node);
             AABB_UNROLL
@@ -28,17 +28,17 @@ static LANES_TARGET void fit_leaves(const aabb_tree_t *tree, const aabb_box_t *b
     }
 }
 
-static LANES_TARGET void choose_leaves(const aabb_tree_t *tree, const aabb_entry_t *items,
+static LANES_TARGET void choose_leaves(const aabbi_tree_t *tree, const aabbi_entry_t *items,
                                        uint32_t count, uint32_t *nodes) {
     /* Pushing a node's face out is far worse than leaving the same gap inside it. Counting the
      * gaps at all stops a large node from attracting everything that it happens to cover. */
     const float gap_weight = 1.0f / 512;
-    for (uint32_t i = 0; i < count; i++) nodes[i] = aabb_target(&tree->entries[AABB_ROOT]);
+    for (uint32_t i = 0; i < count; i++) nodes[i] = aabbi_target(&tree->entries[AABB_ROOT]);
     for (uint32_t height = tree->height; height > 1; height--) {
         for (uint32_t i = 0; i < count; i++) {
-            const aabb_entry_t *node = aabb_node_entries(tree, nodes[i]);
-            nodes[i] = aabb_target(&node[best_lane(node, &items[i], gap_weight)]);
-            aabb_prefetch_node(aabb_node_entries(tree, nodes[i]));
+            const aabbi_entry_t *node = aabbi_node_entries(tree, nodes[i]);
+            nodes[i] = aabbi_target(&node[best_lane(node, &items[i], gap_weight)]);
+            aabbi_prefetch_node(aabbi_node_entries(tree, nodes[i]));
             AABB_PREFETCH(&tree->nodes[nodes[i]]);
             AABB_PREFETCH(&tree->parents[nodes[i]]);
         }

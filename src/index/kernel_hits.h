@@ -1,4 +1,4 @@
-/* aabb_hit_between(), a vector of pairs at a time. It settles the plain cases: a pair that is
+/* aabbi_hit_between(), a vector of pairs at a time. It settles the plain cases: a pair that is
  * apart, or has one shallowest face. */
 #ifndef AABB_INDEX_KERNEL_HITS_H
 #define AABB_INDEX_KERNEL_HITS_H
@@ -30,7 +30,7 @@ LANES_FN lanes_t are_2d(const box_lanes_t *boxes) {
 
 /* Returns the lanes that it leaves open. */
 LANES_FN lanes_t find_plain_hits(const box_lanes_t *self, const box_lanes_t *other,
-                                 aabb_push_t *pushes) {
+                                 aabbi_push_t *pushes) {
     lanes_t forward[AABB_AXES], back[AABB_AXES], depths[AABB_AXES];
     AABB_UNROLL
     for (int axis = 0; axis < AABB_AXES; axis++) {
@@ -79,7 +79,7 @@ LANES_FN lanes_t find_plain_hits(const box_lanes_t *self, const box_lanes_t *oth
 }
 
 static LANES_TARGET bool find_hits(const aabb_box_t *boxes, const uint32_t *selves,
-                                   const uint32_t *others, uint32_t count, aabb_push_t *pushes) {
+                                   const uint32_t *others, uint32_t count, aabbi_push_t *pushes) {
     lanes_t open = lanes_splat(0);
     for (size_t first = 0; first < count; first += LANE_COUNT) {
         const box_lanes_t self = load_boxes(boxes, selves + first);

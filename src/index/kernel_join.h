@@ -9,22 +9,22 @@
  * loop they make a chain too long for a CPU to overlap with the next. */
 enum { STRIDE = 32 };
 
-LANES_FN void find_nodes(aabb_side_t targets, uint32_t count, bool is_cold, uint32_t *firsts) {
+LANES_FN void find_nodes(aabbi_side_t targets, uint32_t count, bool is_cold, uint32_t *firsts) {
     for (size_t i = 0; i < count; i++) {
-        firsts[i] = aabb_target(&targets.entries[targets.at[i]]) * AABB_FANOUT;
-        if (is_cold) aabb_prefetch_node(&targets.entries[firsts[i]]);
+        firsts[i] = aabbi_target(&targets.entries[targets.at[i]]) * AABB_FANOUT;
+        if (is_cold) aabbi_prefetch_node(&targets.entries[firsts[i]]);
     }
 }
 
-LANES_FN void test_nodes(aabb_side_t probes, const aabb_entry_t *entries, const uint32_t *firsts,
+LANES_FN void test_nodes(aabbi_side_t probes, const aabbi_entry_t *entries, const uint32_t *firsts,
                          uint32_t count, bool filters, uint32_t *masks) {
     for (size_t i = 0; i < count; i++)
         masks[i] =
             node_meets(&entries[firsts[i]], probe_of(&probes.entries[probes.at[i]]), 0, filters);
 }
 
-static LANES_TARGET uint32_t open_targets(aabb_side_t probes, aabb_side_t targets, uint32_t count,
-                                          uint32_t hints, aabb_frontier_t *found) {
+static LANES_TARGET uint32_t open_targets(aabbi_side_t probes, aabbi_side_t targets, uint32_t count,
+                                          uint32_t hints, aabbi_frontier_t *found) {
     uint32_t taken = 0;
     size_t found_count = 0;
     while (taken < count && found_count < AABB_BATCH) {
@@ -52,17 +52,17 @@ static LANES_TARGET uint32_t open_targets(aabb_side_t probes, aabb_side_t target
     return taken;
 }
 
-LANES_FN uint32_t pair_up_nodes(aabb_side_t targets, uint32_t count, bool filters,
-                                aabb_frontier_t *found) {
+LANES_FN uint32_t pair_up_nodes(aabbi_side_t targets, uint32_t count, bool filters,
+                                aabbi_frontier_t *found) {
     enum { NODES_AHEAD = 8 };
     uint32_t taken = 0;
     size_t found_count = 0;
     for (; taken < count && found_count < AABB_BATCH; taken++) {
-        const uint32_t first = aabb_target(&targets.entries[targets.at[taken]]) * AABB_FANOUT;
+        const uint32_t first = aabbi_target(&targets.entries[targets.at[taken]]) * AABB_FANOUT;
         const uint32_t ahead = targets.at[AABB_MIN(taken + NODES_AHEAD, count - 1)];
-        const aabb_entry_t *node = &targets.entries[first];
-        aabb_prefetch_node(
-            &targets.entries[(size_t)aabb_target(&targets.entries[ahead]) * AABB_FANOUT]);
+        const aabbi_entry_t *node = &targets.entries[first];
+        aabbi_prefetch_node(
+            &targets.entries[(size_t)aabbi_target(&targets.entries[ahead]) * AABB_FANOUT]);
         uint32_t masks[AABB_FANOUT - 1];
         AABB_UNROLL
         for (int lane = 0; lane < AABB_FANOUT - 1; lane++)
@@ -77,8 +77,8 @@ LANES_FN uint32_t pair_up_nodes(aabb_side_t targets, uint32_t count, bool filter
     return taken;
 }
 
-static LANES_TARGET uint32_t pair_up(aabb_side_t targets, uint32_t count, uint32_t hints,
-                                     aabb_frontier_t *found) {
+static LANES_TARGET uint32_t pair_up(aabbi_side_t targets, uint32_t count, uint32_t hints,
+                                     aabbi_frontier_t *found) {
     return hints & AABB_ALL_MEET ? pair_up_nodes(targets, count, false, found)
                                  : pair_up_nodes(targets, count, true, found);
 }

@@ -6,5 +6,5 @@
 
 #include "index/kernel_body.h"
 
-const aabb_kernel_t aabb_kernel_neon = KERNEL("neon");
+const aabbi_kernel_t aabbi_kernel_neon = KERNEL("neon");
 #endif

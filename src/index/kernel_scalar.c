@@ -3,4 +3,4 @@
 
 #include "index/kernel_body.h"
 
-const aabb_kernel_t aabb_kernel_scalar = KERNEL("scalar");
+const aabbi_kernel_t aabbi_kernel_scalar = KERNEL("scalar");

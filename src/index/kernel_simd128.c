@@ -6,5 +6,5 @@
 
 #include "index/kernel_body.h"
 
-const aabb_kernel_t aabb_kernel_simd128 = KERNEL("simd128");
+const aabbi_kernel_t aabbi_kernel_simd128 = KERNEL("simd128");
 #endif

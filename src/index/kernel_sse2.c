@@ -6,5 +6,5 @@
 
 #include "index/kernel_body.h"
 
-const aabb_kernel_t aabb_kernel_sse2 = KERNEL("sse2");
+const aabbi_kernel_t aabbi_kernel_sse2 = KERNEL("sse2");
 #endif

@@ -9,17 +9,17 @@
 /* A level's nodes are opened together, so that their cache misses overlap. */
 enum { LEVEL_BATCH = 32 };
 
-static LANES_TARGET bool walk_level(const aabb_entry_t *entries, const aabb_region_t *region,
+static LANES_TARGET bool walk_level(const aabbi_entry_t *entries, const aabbi_region_t *region,
                                     const uint32_t *nodes, uint32_t count, uint32_t height) {
     const probe_t probe = probe_of(&region->entry);
     uint32_t children[LEVEL_BATCH + AABB_FANOUT], child_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const aabb_entry_t *node = &entries[(size_t)nodes[i] * AABB_FANOUT];
+        const aabbi_entry_t *node = &entries[(size_t)nodes[i] * AABB_FANOUT];
         for (uint32_t lanes = node_meets(node, probe, 0, true); lanes; lanes &= lanes - 1) {
-            const aabb_entry_t *entry = &node[aabb_lowest_bit(lanes)];
+            const aabbi_entry_t *entry = &node[aabbi_lowest_bit(lanes)];
             if (height > 1) {
-                children[child_count++] = aabb_target(entry);
-                aabb_prefetch_node(&entries[(size_t)aabb_target(entry) * AABB_FANOUT]);
+                children[child_count++] = aabbi_target(entry);
+                aabbi_prefetch_node(&entries[(size_t)aabbi_target(entry) * AABB_FANOUT]);
             } else if (!region->visit(region->context, entry)) {
                 return false;
             }
@@ -31,8 +31,8 @@ static LANES_TARGET bool walk_level(const aabb_entry_t *entries, const aabb_regi
     return !child_count || walk_level(entries, region, children, child_count, height - 1);
 }
 
-static LANES_TARGET bool walk_region(const aabb_tree_t *tree, const aabb_region_t *region) {
-    const uint32_t root = aabb_target(&tree->entries[AABB_ROOT]);
+static LANES_TARGET bool walk_region(const aabbi_tree_t *tree, const aabbi_region_t *region) {
+    const uint32_t root = aabbi_target(&tree->entries[AABB_ROOT]);
     return walk_level(tree->entries, region, &root, 1, tree->height) &&
            (!tree->porch || walk_level(tree->entries, region, &tree->porch, 1, 1));
 }
@@ -45,14 +45,14 @@ LANES_FN lanes_t safely_below(lanes_t key) {
 }
 
 /* Writes the keys of LANE_COUNT entries, and returns a bit for each that is within the limit. */
-LANES_FN uint32_t find_keys(const aabb_entry_t *entries, const aabb_path_t *path, bool is_cast,
+LANES_FN uint32_t find_keys(const aabbi_entry_t *entries, const aabbi_path_t *path, bool is_cast,
                             float limit, float *keys) {
     const void *rows[LANE_COUNT];
     AABB_UNROLL
     for (int i = 0; i < LANE_COUNT; i++) rows[i] = &entries[i];
     lanes_t low[4], high[4], key = lanes_splat(0), end = lanes_splat(limit);
-    load_columns(rows, offsetof(aabb_entry_t, min), low);
-    load_columns(rows, offsetof(aabb_entry_t, negated_max), high);
+    load_columns(rows, offsetof(aabbi_entry_t, min), low);
+    load_columns(rows, offsetof(aabbi_entry_t, negated_max), high);
     AABB_UNROLL
     for (int axis = 0; axis < AABB_AXES; axis++) {
         const lanes_t ahead = lanes_sub(low[axis], lanes_splat(path->max[axis]));
@@ -83,9 +83,9 @@ typedef struct waypoint {
 } waypoint_t;
 
 /* Depth first, and at each node the closest entry first. */
-LANES_FN float walk_in_order(const aabb_tree_t *tree, const aabb_path_t *path, bool is_cast,
+LANES_FN float walk_in_order(const aabbi_tree_t *tree, const aabbi_path_t *path, bool is_cast,
                              float limit) {
-    const aabb_entry_t *entries = tree->entries;
+    const aabbi_entry_t *entries = tree->entries;
     waypoint_t stack[(AABB_MAX_HEIGHT + 1) * AABB_FANOUT];
     stack[0] = (waypoint_t){0, AABB_ROOT, tree->height};
     stack[1] = (waypoint_t){0, AABB_PORCH, 1};
@@ -96,16 +96,16 @@ LANES_FN float walk_in_order(const aabb_tree_t *tree, const aabb_path_t *path, b
             limit = path->meet(path->context, &entries[next.at], limit);
             continue;
         }
-        const uint32_t first = aabb_target(&entries[next.at]) * AABB_FANOUT;
+        const uint32_t first = aabbi_target(&entries[next.at]) * AABB_FANOUT;
         float keys[AABB_FANOUT];
         uint32_t lanes = 0;
         AABB_UNROLL
         for (uint32_t lane = 0; lane < AABB_FANOUT; lane += LANE_COUNT)
             lanes |= find_keys(&entries[first + lane], path, is_cast, limit, keys + lane) << lane;
         for (const size_t base = count; lanes; lanes &= lanes - 1) {
-            const uint32_t lane = aabb_lowest_bit(lanes);
+            const uint32_t lane = aabbi_lowest_bit(lanes);
             if (next.height > 1)
-                aabb_prefetch_node(aabb_node_entries(tree, aabb_target(&entries[first + lane])));
+                aabbi_prefetch_node(aabbi_node_entries(tree, aabbi_target(&entries[first + lane])));
             size_t at = count++;
             for (; at > base && stack[at - 1].key < keys[lane]; at--) stack[at] = stack[at - 1];
             stack[at] = (waypoint_t){keys[lane], first + lane, next.height - 1};
@@ -114,7 +114,8 @@ LANES_FN float walk_in_order(const aabb_tree_t *tree, const aabb_path_t *path, b
     return limit;
 }
 
-static LANES_TARGET float walk_path(const aabb_tree_t *tree, const aabb_path_t *path, float limit) {
+static LANES_TARGET float walk_path(const aabbi_tree_t *tree, const aabbi_path_t *path,
+                                    float limit) {
     return path->is_cast ? walk_in_order(tree, path, true, limit)
                          : walk_in_order(tree, path, false, limit);
 }

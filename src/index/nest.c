@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct run {
-    aabb_entry_t *entries, *scratch;
+    aabbi_entry_t *entries, *scratch;
     uint32_t count;
 } run_t;
 
@@ -25,7 +25,7 @@ typedef struct key {
     float max_factor;
 } sort_key_t;
 
-AABB_INLINE float key_of(const aabb_entry_t *entry, sort_key_t key) {
+AABB_INLINE float key_of(const aabbi_entry_t *entry, sort_key_t key) {
     return entry->min[key.axis] + key.max_factor * entry->negated_max[key.axis];
 }
 
@@ -33,7 +33,7 @@ static sort_key_t choose_key(run_t run) {
     lanes_t lows[2] = {lanes_splat(INFINITY), lanes_splat(INFINITY)};
     lanes_t highs[2] = {lanes_splat(-INFINITY), lanes_splat(-INFINITY)};
     for (uint32_t i = 0, stride = run.count / SPREAD_SAMPLES + 1; i < run.count; i += stride) {
-        const aabb_bounds_t box = aabb_bounds_load(&run.entries[i]);
+        const aabbi_bounds_t box = aabbi_bounds_load(&run.entries[i]);
         const lanes_t keys[2] = {lanes_sub(box.low, box.high), lanes_add(box.low, box.high)};
         for (int kind = 0; kind < 2; kind++) {
             lows[kind] = lanes_min(lows[kind], keys[kind]);
@@ -57,9 +57,9 @@ static uint32_t partition(run_t run, sort_key_t key, float pivot) {
     size_t low_count = 0, high_count = 0;
     for (size_t i = 0; i < run.count; i++) {
         const size_t is_low = key_of(&run.entries[i], key) < pivot;
-        const aabb_bounds_t entry = aabb_bounds_load(&run.entries[i]);
-        aabb_bounds_store(&run.entries[low_count], entry);
-        aabb_bounds_store(&run.scratch[high_count], entry);
+        const aabbi_bounds_t entry = aabbi_bounds_load(&run.entries[i]);
+        aabbi_bounds_store(&run.entries[low_count], entry);
+        aabbi_bounds_store(&run.scratch[high_count], entry);
         low_count += is_low;
         high_count += 1 - is_low;
     }
@@ -113,10 +113,10 @@ static void nest_task(void *runs, uint32_t task, uint32_t worker) {
     nest(((const run_t *)runs)[task]);
 }
 
-void aabb_nest(aabb_entry_t *entries, aabb_entry_t *scratch, uint32_t count,
-               const aabb_workers_t *workers) {
+void aabbi_nest(aabbi_entry_t *entries, aabbi_entry_t *scratch, uint32_t count,
+                const aabbi_workers_t *workers) {
     run_t runs[MAX_TASKS] = {{entries, scratch, count}};
-    const uint32_t wanted = AABB_MIN(2 * aabb_workers_for(workers, count), MAX_TASKS);
+    const uint32_t wanted = AABB_MIN(2 * aabbi_workers_for(workers, count), MAX_TASKS);
     uint32_t run_count = 1;
     for (; run_count < wanted; run_count++) {
         run_t *longest = runs;
@@ -127,5 +127,5 @@ void aabb_nest(aabb_entry_t *entries, aabb_entry_t *scratch, uint32_t count,
         runs[run_count] = tail_of(*longest, cut);
         longest->count = cut;
     }
-    aabb_workers_run(workers, count, nest_task, runs, run_count);
+    aabbi_workers_run(workers, count, nest_task, runs, run_count);
 }

@@ -6,7 +6,7 @@
 
 /* Reorders entries so that each 8 in a row lie close together, and so does each 64, each 512 and so
  * on. `scratch` has room for as many. */
-void aabb_nest(aabb_entry_t *entries, aabb_entry_t *scratch, uint32_t count,
-               const aabb_workers_t *workers);
+void aabbi_nest(aabbi_entry_t *entries, aabbi_entry_t *scratch, uint32_t count,
+                const aabbi_workers_t *workers);
 
 #endif

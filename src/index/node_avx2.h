@@ -11,12 +11,12 @@ typedef struct probe {
     lanes_t limits, keep;
 } probe_t;
 
-LANES_FN probe_t probe_of(const aabb_entry_t *entry) {
+LANES_FN probe_t probe_of(const aabbi_entry_t *entry) {
     enum { SWAP_LAST_HALVES = _MM_SHUFFLE(2, 3, 1, 0) };
     const lanes_t own = lanes_load(entry);
     const lanes_t turned = lanes_xor(_mm256_permute2f128_ps(own, own, 1), lanes_splat(-0.0f));
     const lanes_t fixed =
-        _mm256_setr_ps(0, 0, 0, INFINITY, 0, 0, 0, aabb_bits_float(AABB_SIGHT_NONE));
+        _mm256_setr_ps(0, 0, 0, INFINITY, 0, 0, 0, aabbi_bits_float(AABB_SIGHT_NONE));
     const __m256i wanted = _mm256_shufflehi_epi16(_mm256_castps_si256(own), SWAP_LAST_HALVES);
     const __m256i rest = _mm256_setr_epi32(-1, -1, -1, -1, -1, -1, -1, 0);
     return (probe_t){_mm256_blend_ps(turned, fixed, INTEGER_LANES),
@@ -29,7 +29,7 @@ LANES_FN __m256i pack_truths(const __m256i truths[4]) {
                               _mm256_packs_epi32(truths[2], truths[3]));
 }
 
-LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_lane,
+LANES_FN uint32_t node_meets(const aabbi_entry_t *node, probe_t probe, int first_lane,
                              bool filters) {
     __m256i truths[AABB_FANOUT];
     AABB_UNROLL
@@ -74,7 +74,7 @@ LANES_FN uint32_t append_pairs(uint32_t *probes, uint32_t *entries, uint32_t pro
     return (uint32_t)_mm_popcnt_u32(mask);
 }
 
-LANES_FN void fit_leaf(aabb_entry_t *leaf, const aabb_box_t *boxes, aabb_entry_t *above) {
+LANES_FN void fit_leaf(aabbi_entry_t *leaf, const aabb_box_t *boxes, aabbi_entry_t *above) {
     const __m256i spread = _mm256_setr_epi32(0, 1, 2, 2, 3, 4, 5, 5);
     const lanes_t signs = _mm256_setr_ps(0, 0, 0, 0, -0.0f, -0.0f, -0.0f, 0);
     const lanes_t kept_from =
@@ -83,7 +83,7 @@ LANES_FN void fit_leaf(aabb_entry_t *leaf, const aabb_box_t *boxes, aabb_entry_t
     AABB_UNROLL
     for (int lane = 0; lane < AABB_FANOUT; lane++) {
         const lanes_t old = lanes_load(&leaf[lane]),
-                      box = lanes_load(&boxes[aabb_target(&leaf[lane])]);
+                      box = lanes_load(&boxes[aabbi_target(&leaf[lane])]);
         const lanes_t entry =
             _mm256_blendv_ps(lanes_xor(_mm256_permutevar8x32_ps(box, spread), signs), old,
                              lanes_at_most(kept_from, old));
@@ -93,7 +93,8 @@ LANES_FN void fit_leaf(aabb_entry_t *leaf, const aabb_box_t *boxes, aabb_entry_t
     lanes_store(above, _mm256_blend_ps(all, lanes_load(above), INTEGER_LANES));
 }
 
-LANES_FN uint32_t best_lane(const aabb_entry_t *node, const aabb_entry_t *item, float gap_weight) {
+LANES_FN uint32_t best_lane(const aabbi_entry_t *node, const aabbi_entry_t *item,
+                            float gap_weight) {
     lanes_t rows[AABB_FANOUT];
     AABB_UNROLL
     for (int lane = 0; lane < AABB_FANOUT; lane++) {
@@ -109,7 +110,7 @@ LANES_FN uint32_t best_lane(const aabb_entry_t *node, const aabb_entry_t *item, 
     lanes_t least = lanes_min(costs, _mm256_permute2f128_ps(costs, costs, 1));
     least = lanes_min(least, _mm256_permute_ps(least, _MM_SHUFFLE(1, 0, 3, 2)));
     least = lanes_min(least, _mm256_permute_ps(least, _MM_SHUFFLE(2, 3, 0, 1)));
-    return aabb_lowest_bit(lanes_mask(lanes_equal(costs, least)));
+    return aabbi_lowest_bit(lanes_mask(lanes_equal(costs, least)));
 }
 
 LANES_FN void load_columns(const void *const rows[LANE_COUNT], size_t offset, lanes_t columns[4]) {

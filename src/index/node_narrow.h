@@ -10,23 +10,23 @@ typedef struct probe {
     lanes_t low, high, keep;
 } probe_t;
 
-LANES_FN probe_t probe_of(const aabb_entry_t *entry) {
-    const aabb_bounds_t own = aabb_bounds_load(entry);
+LANES_FN probe_t probe_of(const aabbi_entry_t *entry) {
+    const aabbi_bounds_t own = aabbi_bounds_load(entry);
     const uint32_t sign = 0x80000000U;
     return (probe_t){
-        lanes_xor(aabb_xyz(own.high), lanes_set(-0.0f, -0.0f, -0.0f, INFINITY)),
-        lanes_xor(aabb_xyz(own.low), lanes_set_bits(sign, sign, sign, AABB_SIGHT_NONE)),
-        lanes_set_bits(UINT32_MAX, UINT32_MAX, UINT32_MAX, aabb_sight_wanted(entry->sight))};
+        lanes_xor(aabbi_xyz(own.high), lanes_set(-0.0f, -0.0f, -0.0f, INFINITY)),
+        lanes_xor(aabbi_xyz(own.low), lanes_set_bits(sign, sign, sign, AABB_SIGHT_NONE)),
+        lanes_set_bits(UINT32_MAX, UINT32_MAX, UINT32_MAX, aabbi_sight_wanted(entry->sight))};
 }
 
 /* One bit for each of a node's entries, from `first_lane` on, that meets the probe. Unless it
  * `filters`, any layer or mask bit will do. */
-LANES_FN uint32_t node_meets(const aabb_entry_t *node, probe_t probe, int first_lane,
+LANES_FN uint32_t node_meets(const aabbi_entry_t *node, probe_t probe, int first_lane,
                              bool filters) {
     lanes_t truths[AABB_FANOUT];
     AABB_UNROLL
     for (int lane = 0; lane < AABB_FANOUT; lane++) {
-        const aabb_bounds_t own = aabb_bounds_load(&node[lane]);
+        const aabbi_bounds_t own = aabbi_bounds_load(&node[lane]);
         truths[lane] =
             lane < first_lane
                 ? lanes_splat_bits(0)
@@ -60,19 +60,19 @@ LANES_FN lanes_t refreshed(lanes_t old, lanes_t faces) {
 }
 
 /* Gives each entry of a leaf its item's box, unless it is empty, and `above` their bounds. */
-LANES_FN void fit_leaf(aabb_entry_t *leaf, const aabb_box_t *boxes, aabb_entry_t *above) {
-    aabb_bounds_t all = {lanes_splat(INFINITY), lanes_splat(INFINITY)};
+LANES_FN void fit_leaf(aabbi_entry_t *leaf, const aabb_box_t *boxes, aabbi_entry_t *above) {
+    aabbi_bounds_t all = {lanes_splat(INFINITY), lanes_splat(INFINITY)};
     AABB_UNROLL
     for (int lane = 0; lane < AABB_FANOUT; lane++) {
-        const aabb_box_t *box = &boxes[aabb_target(&leaf[lane])];
-        const aabb_bounds_t old = aabb_bounds_load(&leaf[lane]);
-        const aabb_bounds_t entry = {
+        const aabb_box_t *box = &boxes[aabbi_target(&leaf[lane])];
+        const aabbi_bounds_t old = aabbi_bounds_load(&leaf[lane]);
+        const aabbi_bounds_t entry = {
             refreshed(old.low, lanes_load(&box->min)),
             refreshed(old.high, lanes_xor(lanes_load(&box->max), lanes_splat(-0.0f)))};
-        aabb_bounds_store(&leaf[lane], entry);
-        all = aabb_bounds_union(all, entry);
+        aabbi_bounds_store(&leaf[lane], entry);
+        all = aabbi_bounds_union(all, entry);
     }
-    aabb_entry_set_box(above, all);
+    aabbi_entry_set_box(above, all);
 }
 
 LANES_FN lanes_t misfit(lanes_t faces, lanes_t item_faces, float gap_weight) {
@@ -81,15 +81,16 @@ LANES_FN lanes_t misfit(lanes_t faces, lanes_t item_faces, float gap_weight) {
 }
 
 /* The entry whose faces are closest to the item's. */
-LANES_FN uint32_t best_lane(const aabb_entry_t *node, const aabb_entry_t *item, float gap_weight) {
-    const aabb_bounds_t box = aabb_bounds_load(item);
+LANES_FN uint32_t best_lane(const aabbi_entry_t *node, const aabbi_entry_t *item,
+                            float gap_weight) {
+    const aabbi_bounds_t box = aabbi_bounds_load(item);
     lanes_t costs[2];
     AABB_UNROLL
     for (int half = 0; half < 2; half++) {
         lanes_t rows[4];
         AABB_UNROLL
         for (int row = 0; row < 4; row++) {
-            const aabb_bounds_t own = aabb_bounds_load(&node[4 * half + row]);
+            const aabbi_bounds_t own = aabbi_bounds_load(&node[4 * half + row]);
             rows[row] = lanes_add(misfit(own.low, box.low, gap_weight),
                                   misfit(own.high, box.high, gap_weight));
         }
@@ -101,8 +102,8 @@ LANES_FN uint32_t best_lane(const aabb_entry_t *node, const aabb_entry_t *item, 
     lanes_transpose(spread);
     const lanes_t least =
         lanes_min(lanes_min(spread[0], spread[1]), lanes_min(spread[2], spread[3]));
-    return aabb_lowest_bit(lanes_mask(lanes_equal(costs[0], least)) |
-                           lanes_mask(lanes_equal(costs[1], least)) << 4);
+    return aabbi_lowest_bit(lanes_mask(lanes_equal(costs[0], least)) |
+                            lanes_mask(lanes_equal(costs[1], least)) << 4);
 }
 
 /* Column c gets word c of the four at `offset` in each of LANE_COUNT rows. */

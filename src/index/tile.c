@@ -27,8 +27,8 @@ static const float long_cells = 1.5f;
 static const float column_cells = 1.45f;
 
 typedef struct tiling {
-    aabb_entry_t *sides[2]; /* The output, and the input as scratch. */
-    aabb_tiled_fn *tiled;
+    aabbi_entry_t *sides[2]; /* The output, and the input as scratch. */
+    aabbi_tiled_fn *tiled;
     void *context;
 } tiling_t;
 
@@ -55,8 +55,8 @@ typedef struct slices {
 } slices_t;
 
 /* A float's bits are its logarithm to within a tenth, which is enough here and cannot overflow. */
-static int64_t logarithm(float value) { return aabb_float_bits(value); }
-static float exponential(int64_t log) { return aabb_bits_float((uint32_t)AABB_MAX(log, 1 << 23)); }
+static int64_t logarithm(float value) { return aabbi_float_bits(value); }
+static float exponential(int64_t log) { return aabbi_bits_float((uint32_t)AABB_MAX(log, 1 << 23)); }
 
 static void sort_axes(const float extents[AABB_AXES], int axes[AABB_AXES]) {
     const int wider = extents[AABB_Y] > extents[AABB_X] ? AABB_Y : AABB_X, other = 1 - wider;
@@ -78,11 +78,11 @@ static float cell_size(const float extents[AABB_AXES], uint32_t count) {
     return exponential(largest);
 }
 
-static void measure(const aabb_entry_t *entries, uint32_t count, float origins[LANE_COUNT],
+static void measure(const aabbi_entry_t *entries, uint32_t count, float origins[LANE_COUNT],
                     float extents[LANE_COUNT]) {
     lanes_t low = lanes_splat(INFINITY), high = lanes_splat(-INFINITY);
     for (uint32_t i = 0; i < count; i++) {
-        const aabb_bounds_t box = aabb_bounds_load(&entries[i]);
+        const aabbi_bounds_t box = aabbi_bounds_load(&entries[i]);
         low = lanes_min(low, lanes_sub(box.low, box.high));
         high = lanes_max(high, lanes_sub(box.low, box.high));
     }
@@ -92,7 +92,7 @@ static void measure(const aabb_entry_t *entries, uint32_t count, float origins[L
 
 /* Sets the run's weights. Or, if many entries but not all are long on one axis, plans to part them
  * from the rest, since nearly every node would get one. A few long ones do less harm mixed in. */
-static bool plan_by_shape(const aabb_entry_t *entries, run_t *run, const float extents[AABB_AXES],
+static bool plan_by_shape(const aabbi_entry_t *entries, run_t *run, const float extents[AABB_AXES],
                           plan_t *plan) {
     const float cell = cell_size(extents, run->count), long_size = long_cells * cell;
     for (int axis = 0; axis < AABB_AXES; axis++) {
@@ -100,7 +100,7 @@ static bool plan_by_shape(const aabb_entry_t *entries, run_t *run, const float e
         float total = 0;
         for (uint32_t i = 0; i < SAMPLE_COUNT; i++) {
             const uint32_t scattered = (uint32_t)((uint64_t)(i * 0x9E3779B9U) * run->count >> 32);
-            const float size = aabb_entry_size(&entries[scattered], axis);
+            const float size = aabbi_entry_size(&entries[scattered], axis);
             long_count += size > long_size;
             total += AABB_MIN(size, 2 * long_size);
         }
@@ -115,7 +115,7 @@ static bool plan_by_shape(const aabb_entry_t *entries, run_t *run, const float e
 }
 
 /* False if the centres are as good as equal. */
-static bool make_plan(const aabb_entry_t *entries, run_t *run, plan_t *plan) {
+static bool make_plan(const aabbi_entry_t *entries, run_t *run, plan_t *plan) {
     float origins[LANE_COUNT], extents[LANE_COUNT], weighted[AABB_AXES];
     measure(entries, run->count, origins, extents);
     if (extents[AABB_X] + extents[AABB_Y] + extents[AABB_Z] < 1 / AABB_LIMIT) return false;
@@ -136,7 +136,7 @@ static bool make_plan(const aabb_entry_t *entries, run_t *run, plan_t *plan) {
     return true;
 }
 
-AABB_INLINE uint32_t bucket_of(const aabb_entry_t *entry, plan_t plan, float last_bucket) {
+AABB_INLINE uint32_t bucket_of(const aabbi_entry_t *entry, plan_t plan, float last_bucket) {
     const float key = entry->min[plan.axis] + plan.max_factor * entry->negated_max[plan.axis];
     float bucket = (key - plan.origin) * plan.scale;
     bucket = AABB_MAX(bucket, 0.0f);
@@ -162,8 +162,8 @@ static void cut_slices(slices_t *slices, const uint32_t *ends, uint32_t slice_co
 
 /* Deals a run to the other side and cuts it. Not inlined, so the recursion holds no counts. */
 static AABB_NOINLINE void deal(const tiling_t *tiling, run_t run, slices_t *slices) {
-    const aabb_entry_t *from = tiling->sides[run.side] + run.first;
-    aabb_entry_t *to = tiling->sides[!run.side] + run.first;
+    const aabbi_entry_t *from = tiling->sides[run.side] + run.first;
+    aabbi_entry_t *to = tiling->sides[!run.side] + run.first;
     slices->tiling = tiling;
     slices->run = run;
     slices->count = slices->cuts[0] = 0;
@@ -206,7 +206,7 @@ static void tile_slice(void *data, uint32_t slice, uint32_t worker) {
     if (slices->is_final[slice]) {
         if (run.side)
             memcpy(tiling->sides[0] + run.first, tiling->sides[1] + run.first,
-                   run.count * sizeof(aabb_entry_t));
+                   run.count * sizeof(aabbi_entry_t));
         tiling->tiled(tiling->context, run.first, run.first + run.count);
         return;
     }
@@ -215,10 +215,10 @@ static void tile_slice(void *data, uint32_t slice, uint32_t worker) {
     for (uint32_t i = 0; i < inner.count; i++) tile_slice(&inner, i, worker);
 }
 
-void aabb_tile(aabb_entry_t *input, aabb_entry_t *output, uint32_t count,
-               const aabb_workers_t *workers, aabb_tiled_fn *tiled, void *context) {
+void aabbi_tile(aabbi_entry_t *input, aabbi_entry_t *output, uint32_t count,
+                const aabbi_workers_t *workers, aabbi_tiled_fn *tiled, void *context) {
     const tiling_t tiling = {{output, input}, tiled, context};
     slices_t slices;
     deal(&tiling, (run_t){.count = count, .side = 1, .weights = {1, 1, 1}}, &slices);
-    aabb_workers_run(workers, count, tile_slice, &slices, slices.count);
+    aabbi_workers_run(workers, count, tile_slice, &slices, slices.count);
 }

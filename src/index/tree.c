@@ -12,37 +12,38 @@ enum {
     MIN_BRANCH_HEIGHT = 3
 };
 
-static bool grow(aabb_tree_t *tree, aabb_allocator_t *allocator, uint32_t needed) {
+static bool grow(aabbi_tree_t *tree, aabbi_allocator_t *allocator, uint32_t needed) {
     if (needed <= tree->node_capacity) return true;
     const uint64_t capacity = (uint64_t)needed + needed / 8;
     const bool is_new = !tree->node_capacity;
     const bool grown =
         capacity * AABB_FANOUT <= UINT32_MAX &&
-        aabb_buffer_resize(allocator, &tree->entry_buffer,
-                           capacity * AABB_FANOUT * sizeof *tree->entries) &&
-        aabb_buffer_resize(allocator, &tree->parent_buffer, capacity * sizeof *tree->parents) &&
-        aabb_buffer_resize(allocator, &tree->node_buffer, capacity * sizeof *tree->nodes);
+        aabbi_buffer_resize(allocator, &tree->entry_buffer,
+                            capacity * AABB_FANOUT * sizeof *tree->entries) &&
+        aabbi_buffer_resize(allocator, &tree->parent_buffer, capacity * sizeof *tree->parents) &&
+        aabbi_buffer_resize(allocator, &tree->node_buffer, capacity * sizeof *tree->nodes);
     tree->entries = tree->entry_buffer.data;
     tree->parents = tree->parent_buffer.data;
     tree->nodes = tree->node_buffer.data;
     if (!grown) return false;
     tree->node_capacity = (uint32_t)capacity;
-    if (is_new) aabb_tree_clear(tree);
+    if (is_new) aabbi_tree_clear(tree);
     return true;
 }
 
-bool aabb_tree_reserve_items(aabb_tree_t *tree, aabb_allocator_t *allocator, uint32_t item_count) {
+bool aabbi_tree_reserve_items(aabbi_tree_t *tree, aabbi_allocator_t *allocator,
+                              uint32_t item_count) {
     return grow(tree, allocator, item_count / ITEMS_PER_RESERVED_NODE + SPARE_NODES);
 }
 
-bool aabb_tree_reserve(aabb_tree_t *tree, aabb_allocator_t *allocator) {
+bool aabbi_tree_reserve(aabbi_tree_t *tree, aabbi_allocator_t *allocator) {
     /* An insertion can split a node on each level, and add a root. One more is the porch. */
     const uint32_t needed = (tree->waiting_count + 1) * (tree->height + 2);
-    return aabb_tree_reserve_items(tree, allocator, tree->item_count) &&
+    return aabbi_tree_reserve_items(tree, allocator, tree->item_count) &&
            grow(tree, allocator, tree->node_count - tree->free_count + needed);
 }
 
-uint32_t aabb_tree_take_node(aabb_tree_t *tree, uint32_t height) {
+uint32_t aabbi_tree_take_node(aabbi_tree_t *tree, uint32_t height) {
     uint32_t node = tree->first_free;
     if (tree->free_count) {
         tree->first_free = tree->parents[node];
@@ -50,36 +51,37 @@ uint32_t aabb_tree_take_node(aabb_tree_t *tree, uint32_t height) {
     } else {
         node = tree->node_count++;
     }
-    tree->nodes[node] = (aabb_node_t){.height = (uint8_t)height};
+    tree->nodes[node] = (aabbi_node_t){.height = (uint8_t)height};
     for (int lane = 0; lane < AABB_FANOUT; lane++)
-        aabb_node_entries(tree, node)[lane] = aabb_empty_entry();
+        aabbi_node_entries(tree, node)[lane] = aabbi_empty_entry();
     return node;
 }
 
-void aabb_tree_give_node(aabb_tree_t *tree, uint32_t node) {
+void aabbi_tree_give_node(aabbi_tree_t *tree, uint32_t node) {
     tree->nodes[node].height = 0;
     tree->parents[node] = tree->first_free;
     tree->first_free = node;
     tree->free_count++;
 }
 
-void aabb_tree_clear(aabb_tree_t *tree) {
+void aabbi_tree_clear(aabbi_tree_t *tree) {
     if (!tree->node_capacity) return;
     tree->item_count = tree->node_count = tree->free_count = 0;
     tree->porch = tree->waiting_count = 0;
     tree->height = 1;
-    const uint32_t top = aabb_tree_take_node(tree, 0), leaf = aabb_tree_take_node(tree, 1);
+    const uint32_t top = aabbi_tree_take_node(tree, 0), leaf = aabbi_tree_take_node(tree, 1);
     tree->parents[top] = tree->parents[leaf] = AABB_ROOT;
     tree->entries[AABB_ROOT].tagged_target += leaf;
 }
 
-void aabb_tree_free(aabb_tree_t *tree, aabb_allocator_t *allocator) {
-    aabb_buffer_free(allocator, &tree->entry_buffer);
-    aabb_buffer_free(allocator, &tree->parent_buffer);
-    aabb_buffer_free(allocator, &tree->node_buffer);
+void aabbi_tree_free(aabbi_tree_t *tree, aabbi_allocator_t *allocator) {
+    aabbi_buffer_free(allocator, &tree->entry_buffer);
+    aabbi_buffer_free(allocator, &tree->parent_buffer);
+    aabbi_buffer_free(allocator, &tree->node_buffer);
 }
 
-void aabb_tree_branches(const aabb_tree_t *tree, uint32_t worker_count, aabb_branches_t *branches) {
+void aabbi_tree_branches(const aabbi_tree_t *tree, uint32_t worker_count,
+                         aabbi_branches_t *branches) {
     branches->at[0] = AABB_ROOT;
     branches->trunk_count = 0;
     branches->count = 1;
@@ -88,9 +90,9 @@ void aabb_tree_branches(const aabb_tree_t *tree, uint32_t worker_count, aabb_bra
         if (width >= WANTED_BRANCHES || end + width * AABB_FANOUT > AABB_MAX_BRANCHES) break;
         while (branches->trunk_count < end) {
             const uint32_t node =
-                aabb_target(&tree->entries[branches->at[branches->trunk_count++]]);
+                aabbi_target(&tree->entries[branches->at[branches->trunk_count++]]);
             for (uint32_t lanes = tree->nodes[node].used_lanes; lanes; lanes &= lanes - 1)
-                branches->at[branches->count++] = node * AABB_FANOUT + aabb_lowest_bit(lanes);
+                branches->at[branches->count++] = node * AABB_FANOUT + aabbi_lowest_bit(lanes);
         }
     }
 }

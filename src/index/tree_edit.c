@@ -4,23 +4,23 @@
 
 enum { ALL_LANES = (1 << AABB_FANOUT) - 1, SPLIT_COUNT = AABB_FANOUT + 1 };
 
-static void put(aabb_tree_t *tree, uint32_t node, uint32_t lane, const aabb_entry_t *entry) {
+static void put(aabbi_tree_t *tree, uint32_t node, uint32_t lane, const aabbi_entry_t *entry) {
     const uint32_t at = node * AABB_FANOUT + lane;
     tree->entries[at] = *entry;
     tree->nodes[node].used_lanes |= (uint8_t)(1U << lane);
-    (tree->nodes[node].height == 1 ? tree->places : tree->parents)[aabb_target(entry)] = at;
+    (tree->nodes[node].height == 1 ? tree->places : tree->parents)[aabbi_target(entry)] = at;
 }
 
-static aabb_entry_t entry_for(const aabb_tree_t *tree, uint32_t node) {
-    aabb_entry_t entry;
-    aabb_bounds_store(&entry, aabb_bounds_of_node(aabb_node_entries(tree, node), node));
+static aabbi_entry_t entry_for(const aabbi_tree_t *tree, uint32_t node) {
+    aabbi_entry_t entry;
+    aabbi_bounds_store(&entry, aabbi_bounds_of_node(aabbi_node_entries(tree, node), node));
     return entry;
 }
 
-static int widest_axis(const aabb_entry_t entries[SPLIT_COUNT]) {
+static int widest_axis(const aabbi_entry_t entries[SPLIT_COUNT]) {
     lanes_t low = lanes_splat(INFINITY), high = lanes_splat(-INFINITY);
     for (int i = 0; i < SPLIT_COUNT; i++) {
-        const aabb_bounds_t box = aabb_bounds_load(&entries[i]);
+        const aabbi_bounds_t box = aabbi_bounds_load(&entries[i]);
         low = lanes_min(low, lanes_sub(box.low, box.high));
         high = lanes_max(high, lanes_sub(box.low, box.high));
     }
@@ -31,20 +31,20 @@ static int widest_axis(const aabb_entry_t entries[SPLIT_COUNT]) {
 }
 
 /* Shares a full node's entries and one more with a new node, which it returns. */
-static uint32_t split(aabb_tree_t *tree, uint32_t node, const aabb_entry_t *extra) {
-    aabb_entry_t *own = aabb_node_entries(tree, node), entries[SPLIT_COUNT];
+static uint32_t split(aabbi_tree_t *tree, uint32_t node, const aabbi_entry_t *extra) {
+    aabbi_entry_t *own = aabbi_node_entries(tree, node), entries[SPLIT_COUNT];
     for (int lane = 0; lane < AABB_FANOUT; lane++) {
         entries[lane] = own[lane];
-        own[lane] = aabb_empty_entry();
+        own[lane] = aabbi_empty_entry();
     }
     entries[AABB_FANOUT] = *extra;
     tree->nodes[node].used_lanes = 0;
 
     const int axis = widest_axis(entries);
     float middles[SPLIT_COUNT];
-    for (int i = 0; i < SPLIT_COUNT; i++) middles[i] = aabb_entry_middle(&entries[i], axis);
+    for (int i = 0; i < SPLIT_COUNT; i++) middles[i] = aabbi_entry_middle(&entries[i], axis);
 
-    const uint32_t halves[2] = {node, aabb_tree_take_node(tree, tree->nodes[node].height)};
+    const uint32_t halves[2] = {node, aabbi_tree_take_node(tree, tree->nodes[node].height)};
     const uint32_t kept = (SPLIT_COUNT + 1) / 2;
     uint32_t ranks[SPLIT_COUNT] = {0};
     AABB_UNROLL
@@ -61,33 +61,33 @@ static uint32_t split(aabb_tree_t *tree, uint32_t node, const aabb_entry_t *extr
     return halves[1];
 }
 
-static void raise_root(aabb_tree_t *tree) {
-    const uint32_t root = aabb_tree_take_node(tree, ++tree->height);
+static void raise_root(aabbi_tree_t *tree) {
+    const uint32_t root = aabbi_tree_take_node(tree, ++tree->height);
     put(tree, root, 0, &tree->entries[AABB_ROOT]);
     tree->entries[AABB_ROOT].tagged_target = AABB_TARGET_TAG + root;
     tree->parents[root] = AABB_ROOT;
 }
 
-void aabb_tree_queue(aabb_tree_t *tree, const aabb_entry_t *item) {
+void aabbi_tree_queue(aabbi_tree_t *tree, const aabbi_entry_t *item) {
     if (!tree->porch) {
-        tree->porch = aabb_tree_take_node(tree, 1);
+        tree->porch = aabbi_tree_take_node(tree, 1);
         tree->parents[tree->porch] = AABB_PORCH;
         tree->entries[AABB_PORCH].tagged_target = AABB_TARGET_TAG + tree->porch;
     }
     put(tree, tree->porch, tree->waiting_count++, item);
 }
 
-static void grow_ancestors(const aabb_tree_t *tree, uint32_t leaf, const aabb_entry_t *item) {
-    const aabb_bounds_t box = aabb_bounds_of_entry(item);
+static void grow_ancestors(const aabbi_tree_t *tree, uint32_t leaf, const aabbi_entry_t *item) {
+    const aabbi_bounds_t box = aabbi_bounds_of_entry(item);
     uint32_t at = tree->parents[leaf];
-    for (uint32_t height = tree->height; height; height--, at = aabb_above(tree, at)) {
-        aabb_entry_grow(&tree->entries[at], box);
+    for (uint32_t height = tree->height; height; height--, at = aabbi_above(tree, at)) {
+        aabbi_entry_grow(&tree->entries[at], box);
         tree->entries[at].sight |= item->sight;
     }
 }
 
-void aabb_tree_insert(aabb_tree_t *tree, uint32_t leaf, const aabb_entry_t *item) {
-    aabb_entry_t entry = *item;
+void aabbi_tree_insert(aabbi_tree_t *tree, uint32_t leaf, const aabbi_entry_t *item) {
+    aabbi_entry_t entry = *item;
     uint32_t node = leaf;
     grow_ancestors(tree, leaf, item);
     while (tree->nodes[node].used_lanes == ALL_LANES) {
@@ -96,49 +96,49 @@ void aabb_tree_insert(aabb_tree_t *tree, uint32_t leaf, const aabb_entry_t *item
         tree->entries[tree->parents[node]] = entry_for(tree, node);
         node = tree->parents[node] / AABB_FANOUT;
     }
-    put(tree, node, aabb_lowest_bit(~(uint32_t)tree->nodes[node].used_lanes), &entry);
+    put(tree, node, aabbi_lowest_bit(~(uint32_t)tree->nodes[node].used_lanes), &entry);
 }
 
-void aabb_tree_tighten(aabb_tree_t *tree, uint32_t at) {
+void aabbi_tree_tighten(aabbi_tree_t *tree, uint32_t at) {
     while (at != AABB_ROOT) {
         const uint32_t node = at / AABB_FANOUT;
-        const aabb_bounds_t tight = aabb_bounds_of_node(aabb_node_entries(tree, node), node);
+        const aabbi_bounds_t tight = aabbi_bounds_of_node(aabbi_node_entries(tree, node), node);
         at = tree->parents[node];
-        const aabb_bounds_t old = aabb_bounds_load(&tree->entries[at]);
+        const aabbi_bounds_t old = aabbi_bounds_load(&tree->entries[at]);
         const lanes_t same =
             lanes_and(lanes_equal(tight.low, old.low), lanes_equal(tight.high, old.high));
         if (lanes_mask(same) == (1U << LANE_COUNT) - 1) return;
-        aabb_bounds_store(&tree->entries[at], tight);
+        aabbi_bounds_store(&tree->entries[at], tight);
     }
 }
 
 /* Drops roots that have only one child. */
-static void lower_root(aabb_tree_t *tree) {
+static void lower_root(aabbi_tree_t *tree) {
     for (; tree->height > 1; tree->height--) {
-        const uint32_t root = aabb_target(&tree->entries[AABB_ROOT]);
+        const uint32_t root = aabbi_target(&tree->entries[AABB_ROOT]);
         const uint32_t lanes = tree->nodes[root].used_lanes;
         if (lanes & (lanes - 1)) return;
-        tree->entries[AABB_ROOT] = aabb_node_entries(tree, root)[aabb_lowest_bit(lanes)];
-        tree->parents[aabb_target(&tree->entries[AABB_ROOT])] = AABB_ROOT;
-        aabb_tree_give_node(tree, root);
+        tree->entries[AABB_ROOT] = aabbi_node_entries(tree, root)[aabbi_lowest_bit(lanes)];
+        tree->parents[aabbi_target(&tree->entries[AABB_ROOT])] = AABB_ROOT;
+        aabbi_tree_give_node(tree, root);
     }
 }
 
-void aabb_tree_remove(aabb_tree_t *tree, uint32_t item, bool tightens) {
+void aabbi_tree_remove(aabbi_tree_t *tree, uint32_t item, bool tightens) {
     if (--tree->item_count == 0) {
-        aabb_tree_clear(tree);
+        aabbi_tree_clear(tree);
         return;
     }
     for (uint32_t at = tree->places[item];;) {
         const uint32_t node = at / AABB_FANOUT;
-        tree->entries[at] = aabb_empty_entry();
+        tree->entries[at] = aabbi_empty_entry();
         tree->nodes[node].used_lanes &= (uint8_t) ~(1U << at % AABB_FANOUT);
         if (tree->nodes[node].used_lanes) {
-            if (tightens) aabb_tree_tighten(tree, at);
+            if (tightens) aabbi_tree_tighten(tree, at);
             break;
         }
         at = tree->parents[node];
-        aabb_tree_give_node(tree, node);
+        aabbi_tree_give_node(tree, node);
     }
     lower_root(tree);
 }

@@ -3,7 +3,7 @@
 /* Any slower, and the time to cross a unit would overflow. */
 static const float least_speed = 1e-37f;
 
-bool aabb_walk_knows_layers(const aabb_walk_t *walk) {
+bool aabbi_walk_knows_layers(const aabbi_walk_t *walk) {
     uint64_t layers = 0;
     for (uint32_t group = 0; group < walk->index->group_count; group++)
         layers |= walk->index->groups[group].layers;
@@ -11,9 +11,9 @@ bool aabb_walk_knows_layers(const aabb_walk_t *walk) {
 }
 
 /* The sight of a collider that sees what the walk wants from a group, or 0 if that is nothing. */
-static uint32_t sight_into(const aabb_walk_t *walk, const aabb_group_t *group) {
+static uint32_t sight_into(const aabbi_walk_t *walk, const aabbi_group_t *group) {
     const uint64_t mask = walk->mask & group->layers;
-    return mask && group->tree.item_count ? aabb_sight(0, mask) : 0;
+    return mask && group->tree.item_count ? aabbi_sight(0, mask) : 0;
 }
 
 /* ---- Trees that lag ---- */
@@ -21,44 +21,44 @@ static uint32_t sight_into(const aabb_walk_t *walk, const aabb_group_t *group) {
 /* Stands between a kernel and the caller, and offers each item as it is now. */
 typedef struct relay {
     const aabb_box_t *boxes, *region;
-    aabb_visit_fn *visit;
-    aabb_meet_fn *meet;
+    aabbi_visit_fn *visit;
+    aabbi_meet_fn *meet;
     void *context;
 } relay_t;
 
-static bool relay_visit(void *context, const aabb_entry_t *item) {
+static bool relay_visit(void *context, const aabbi_entry_t *item) {
     const relay_t *relay = context;
-    const aabb_box_t *box = &relay->boxes[aabb_target(item)];
-    const aabb_entry_t now = aabb_entry(box, aabb_target(item), item->sight);
-    return !aabb_boxes_overlap(box, relay->region) || relay->visit(relay->context, &now);
+    const aabb_box_t *box = &relay->boxes[aabbi_target(item)];
+    const aabbi_entry_t now = aabbi_entry(box, aabbi_target(item), item->sight);
+    return !aabbi_boxes_overlap(box, relay->region) || relay->visit(relay->context, &now);
 }
 
-static float relay_meet(void *context, const aabb_entry_t *item, float limit) {
+static float relay_meet(void *context, const aabbi_entry_t *item, float limit) {
     const relay_t *relay = context;
-    const aabb_entry_t now =
-        aabb_entry(&relay->boxes[aabb_target(item)], aabb_target(item), item->sight);
+    const aabbi_entry_t now =
+        aabbi_entry(&relay->boxes[aabbi_target(item)], aabbi_target(item), item->sight);
     return relay->meet(relay->context, &now, limit);
 }
 
-static bool walk_lagging_region(const aabb_index_t *index, const aabb_group_t *group,
-                                const aabb_box_t *box, aabb_region_t region) {
+static bool walk_lagging_region(const aabbi_index_t *index, const aabbi_group_t *group,
+                                const aabb_box_t *box, aabbi_region_t region) {
     relay_t relay = {index->boxes, box, region.visit, NULL, region.context};
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        region.entry.min[axis] = aabb_below_lag(group, axis, region.entry.min[axis]);
+        region.entry.min[axis] = aabbi_below_lag(group, axis, region.entry.min[axis]);
         region.entry.negated_max[axis] =
-            aabb_below_lag(group, axis, region.entry.negated_max[axis]);
+            aabbi_below_lag(group, axis, region.entry.negated_max[axis]);
     }
     region.visit = relay_visit;
     region.context = &relay;
     return index->kernel->walk_region(&group->tree, &region);
 }
 
-static float walk_lagging_path(const aabb_index_t *index, const aabb_group_t *group,
-                               aabb_path_t path, float limit) {
+static float walk_lagging_path(const aabbi_index_t *index, const aabbi_group_t *group,
+                               aabbi_path_t path, float limit) {
     relay_t relay = {index->boxes, NULL, NULL, path.meet, path.context};
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        path.min[axis] = aabb_below_lag(group, axis, path.min[axis]);
-        path.max[axis] = -aabb_below_lag(group, axis, -path.max[axis]);
+        path.min[axis] = aabbi_below_lag(group, axis, path.min[axis]);
+        path.max[axis] = -aabbi_below_lag(group, axis, -path.max[axis]);
     }
     path.meet = relay_meet;
     path.context = &relay;
@@ -67,57 +67,58 @@ static float walk_lagging_path(const aabb_index_t *index, const aabb_group_t *gr
 
 /* ---- Walks ---- */
 
-bool aabb_walk_region(const aabb_walk_t *walk, const aabb_box_t *box, aabb_visit_fn *visit,
-                      void *context) {
-    const aabb_index_t *index = walk->index;
-    for (const aabb_group_t *group = index->groups; group < index->groups + index->group_count;
+bool aabbi_walk_region(const aabbi_walk_t *walk, const aabb_box_t *box, aabbi_visit_fn *visit,
+                       void *context) {
+    const aabbi_index_t *index = walk->index;
+    for (const aabbi_group_t *group = index->groups; group < index->groups + index->group_count;
          group++) {
-        const aabb_region_t region = {aabb_entry(box, 0, sight_into(walk, group)), visit, context};
+        const aabbi_region_t region = {aabbi_entry(box, 0, sight_into(walk, group)), visit,
+                                       context};
         if (!region.entry.sight) continue;
-        if (aabb_group_lags(group) ? !walk_lagging_region(index, group, box, region)
-                                   : !index->kernel->walk_region(&group->tree, &region))
+        if (aabbi_group_lags(group) ? !walk_lagging_region(index, group, box, region)
+                                    : !index->kernel->walk_region(&group->tree, &region))
             return false;
     }
     return true;
 }
 
-static void follow(const aabb_walk_t *walk, aabb_path_t *path, float limit) {
-    const aabb_index_t *index = walk->index;
-    for (const aabb_group_t *group = index->groups; group < index->groups + index->group_count;
+static void follow(const aabbi_walk_t *walk, aabbi_path_t *path, float limit) {
+    const aabbi_index_t *index = walk->index;
+    for (const aabbi_group_t *group = index->groups; group < index->groups + index->group_count;
          group++) {
-        path->wanted_sight = aabb_sight_wanted(sight_into(walk, group));
+        path->wanted_sight = aabbi_sight_wanted(sight_into(walk, group));
         if (!path->wanted_sight) continue;
-        limit = aabb_group_lags(group) ? walk_lagging_path(index, group, *path, limit)
-                                       : index->kernel->walk_path(&group->tree, path, limit);
+        limit = aabbi_group_lags(group) ? walk_lagging_path(index, group, *path, limit)
+                                        : index->kernel->walk_path(&group->tree, path, limit);
     }
 }
 
-void aabb_walk_cast(const aabb_walk_t *walk, aabb_box_t box, aabb_vec_t delta, aabb_meet_fn *meet,
-                    void *context) {
+void aabbi_walk_cast(const aabbi_walk_t *walk, aabb_box_t box, aabb_vec_t delta,
+                     aabbi_meet_fn *meet, void *context) {
     /* A 2D box is met at any z, even one beyond its own. */
     if (AABB_MAX(-box.min.z, box.max.z) + fabsf(delta.z) >= AABB_LIMIT) {
         box.min.z = -4 * AABB_LIMIT;
         box.max.z = 4 * AABB_LIMIT;
         delta.z = 0;
     }
-    aabb_path_t path = {.is_cast = true, .meet = meet, .context = context};
+    aabbi_path_t path = {.is_cast = true, .meet = meet, .context = context};
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        const float speed = fabsf(aabb_on(&delta, axis));
-        const float min = aabb_on(&box.min, axis), max = aabb_on(&box.max, axis);
+        const float speed = fabsf(aabbi_on(&delta, axis));
+        const float min = aabbi_on(&box.min, axis), max = aabbi_on(&box.max, axis);
         const bool creeps = speed > 0 && speed < least_speed;
-        path.min[axis] = creeps ? aabb_next_down(min - least_speed) : min;
-        path.max[axis] = creeps ? aabb_next_up(max + least_speed) : max;
+        path.min[axis] = creeps ? aabbi_next_down(min - least_speed) : min;
+        path.max[axis] = creeps ? aabbi_next_up(max + least_speed) : max;
         path.slowness[axis] = speed < least_speed ? INFINITY : 1 / speed;
-        path.goes_back[axis] = aabb_on(&delta, axis) < 0 ? UINT32_MAX : 0;
+        path.goes_back[axis] = aabbi_on(&delta, axis) < 0 ? UINT32_MAX : 0;
     }
     follow(walk, &path, 1);
 }
 
-void aabb_walk_around(const aabb_walk_t *walk, aabb_vec_t point, float limit, aabb_meet_fn *meet,
-                      void *context) {
-    aabb_path_t path = {.min = {point.x, point.y, point.z},
-                        .max = {point.x, point.y, point.z},
-                        .meet = meet,
-                        .context = context};
+void aabbi_walk_around(const aabbi_walk_t *walk, aabb_vec_t point, float limit, aabbi_meet_fn *meet,
+                       void *context) {
+    aabbi_path_t path = {.min = {point.x, point.y, point.z},
+                         .max = {point.x, point.y, point.z},
+                         .meet = meet,
+                         .context = context};
     follow(walk, &path, limit);
 }

@@ -9,58 +9,58 @@
 enum { AABB_X, AABB_Y, AABB_Z, AABB_AXES };
 
 /* A vector's component by number. */
-AABB_INLINE float aabb_on(const aabb_vec_t *vec, int axis) {
+AABB_INLINE float aabbi_on(const aabb_vec_t *vec, int axis) {
     return axis == AABB_X ? vec->x : axis == AABB_Y ? vec->y : vec->z;
 }
 
-AABB_INLINE float *aabb_at(aabb_vec_t *vec, int axis) {
+AABB_INLINE float *aabbi_at(aabb_vec_t *vec, int axis) {
     return axis == AABB_X ? &vec->x : axis == AABB_Y ? &vec->y : &vec->z;
 }
 
-AABB_INLINE bool aabb_is_2d(const aabb_box_t *box) {
+AABB_INLINE bool aabbi_is_2d(const aabb_box_t *box) {
     return box->min.z <= -AABB_LIMIT && box->max.z >= AABB_LIMIT;
 }
 
 /* The axes on which two boxes can be apart. */
-AABB_INLINE int aabb_shared_axes(const aabb_box_t *a, const aabb_box_t *b) {
-    return aabb_is_2d(a) || aabb_is_2d(b) ? 2 : 3;
+AABB_INLINE int aabbi_shared_axes(const aabb_box_t *a, const aabb_box_t *b) {
+    return aabbi_is_2d(a) || aabbi_is_2d(b) ? 2 : 3;
 }
 
 /* False for NaN. */
-AABB_INLINE bool aabb_in_range(float value) { return value >= -AABB_LIMIT && value <= AABB_LIMIT; }
+AABB_INLINE bool aabbi_in_range(float value) { return value >= -AABB_LIMIT && value <= AABB_LIMIT; }
 
-AABB_INLINE bool aabb_boxes_overlap(const aabb_box_t *a, const aabb_box_t *b) {
+AABB_INLINE bool aabbi_boxes_overlap(const aabb_box_t *a, const aabb_box_t *b) {
     return a->min.x < b->max.x && b->min.x < a->max.x && a->min.y < b->max.y &&
            b->min.y < a->max.y && a->min.z < b->max.z && b->min.z < a->max.z;
 }
 
 /* The float after a finite one. */
-AABB_INLINE float aabb_next_up(float value) {
-    const uint32_t bits = aabb_float_bits(value + 0.0f);
-    return aabb_bits_float(bits >> 31 ? bits - 1 : bits + 1);
+AABB_INLINE float aabbi_next_up(float value) {
+    const uint32_t bits = aabbi_float_bits(value + 0.0f);
+    return aabbi_bits_float(bits >> 31 ? bits - 1 : bits + 1);
 }
 
-AABB_INLINE float aabb_next_down(float value) { return 0.0f - aabb_next_up(0.0f - value); }
+AABB_INLINE float aabbi_next_down(float value) { return 0.0f - aabbi_next_up(0.0f - value); }
 
 /* Grows a box by a rounding or two, so that it overlaps all that it touched. */
-aabb_box_t aabb_widen(aabb_box_t box);
+aabb_box_t aabbi_widen(aabb_box_t box);
 
 /* high - low, which is positive, rounded up. */
-float aabb_depth(float high, float low);
+float aabbi_depth(float high, float low);
 
 /* The hit that pushes `self` out of `other`. Of two boxes, the one that `leads` is
  * aabb_penetration's `a`, and the other gets the negation. */
-aabb_vec_t aabb_hit_between(const aabb_box_t *self, const aabb_box_t *other, bool leads);
+aabb_vec_t aabbi_hit_between(const aabb_box_t *self, const aabb_box_t *other, bool leads);
 
 /* The square of the distance from a point to a box. */
-double aabb_distance_squared(const aabb_box_t *box, aabb_vec_t point);
+double aabbi_distance_squared(const aabb_box_t *box, aabb_vec_t point);
 
 /* aabb_raycast and aabb_sweep, telling what was met. Casts at equal fractions go in this order. */
-typedef enum aabb_feature { AABB_MISS, AABB_FACE, AABB_EDGE, AABB_CORNER } aabb_feature_t;
+typedef enum aabbi_feature { AABB_MISS, AABB_FACE, AABB_EDGE, AABB_CORNER } aabbi_feature_t;
 
-aabb_feature_t aabb_cast_ray(const aabb_box_t *box, aabb_vec_t origin, aabb_vec_t delta,
-                             aabb_hit_t *hit);
-aabb_feature_t aabb_cast_box(const aabb_box_t *moving, aabb_vec_t delta, const aabb_box_t *other,
-                             aabb_hit_t *hit);
+aabbi_feature_t aabbi_cast_ray(const aabb_box_t *box, aabb_vec_t origin, aabb_vec_t delta,
+                               aabb_hit_t *hit);
+aabbi_feature_t aabbi_cast_box(const aabb_box_t *moving, aabb_vec_t delta, const aabb_box_t *other,
+                               aabb_hit_t *hit);
 
 #endif

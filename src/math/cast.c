@@ -18,12 +18,13 @@ typedef struct passage {
 static bool find_passage(const aabb_box_t *moving, aabb_vec_t delta, const aabb_box_t *other,
                          passage_t *passage) {
     *passage = (passage_t){
-        .enter = -HUGE_VAL, .exit = HUGE_VAL, .axis_count = aabb_shared_axes(moving, other)};
+        .enter = -HUGE_VAL, .exit = HUGE_VAL, .axis_count = aabbi_shared_axes(moving, other)};
     for (int axis = 0; axis < passage->axis_count; axis++) {
-        const double speed = aabb_on(&delta, axis);
-        const double low = (double)aabb_on(&other->min, axis) - (double)aabb_on(&moving->max, axis);
+        const double speed = aabbi_on(&delta, axis);
+        const double low =
+            (double)aabbi_on(&other->min, axis) - (double)aabbi_on(&moving->max, axis);
         const double high =
-            (double)aabb_on(&other->max, axis) - (double)aabb_on(&moving->min, axis);
+            (double)aabbi_on(&other->max, axis) - (double)aabbi_on(&moving->min, axis);
         double enter = -HUGE_VAL, exit = HUGE_VAL;
         if (speed == 0) {
             if (!(low <= 0 && high >= 0)) return false;
@@ -44,47 +45,47 @@ static bool find_passage(const aabb_box_t *moving, aabb_vec_t delta, const aabb_
     return true;
 }
 
-static aabb_feature_t feature_met(const passage_t *passage) {
+static aabbi_feature_t feature_met(const passage_t *passage) {
     int boundaries = passage->grazing_axes;
     for (int axis = 0; axis < passage->axis_count; axis++)
         boundaries +=
             passage->enters[axis] == passage->enter || passage->exits[axis] == passage->enter;
-    return (aabb_feature_t)boundaries;
+    return (aabbi_feature_t)boundaries;
 }
 
-static aabb_feature_t describe(const passage_t *passage, const aabb_box_t *moving, aabb_vec_t delta,
-                               const aabb_box_t *other, aabb_hit_t *hit) {
+static aabbi_feature_t describe(const passage_t *passage, const aabb_box_t *moving,
+                                aabb_vec_t delta, const aabb_box_t *other, aabb_hit_t *hit) {
     *hit = (aabb_hit_t){.point = moving->min};
     if (passage->enter < 0) return AABB_FACE;
 
     hit->fraction = (float)passage->enter + 0.0f;
-    for (int axis = 0; axis < (aabb_is_2d(moving) ? 2 : 3); axis++) {
-        const double travel = passage->enter * (double)aabb_on(&delta, axis);
-        *aabb_at(&hit->point, axis) = (float)((double)aabb_on(&moving->min, axis) + travel);
+    for (int axis = 0; axis < (aabbi_is_2d(moving) ? 2 : 3); axis++) {
+        const double travel = passage->enter * (double)aabbi_on(&delta, axis);
+        *aabbi_at(&hit->point, axis) = (float)((double)aabbi_on(&moving->min, axis) + travel);
     }
     /* On the axis of the hit the answer is known without the rounded time. */
     const int axis = passage->axis;
-    const bool forward = aabb_on(&delta, axis) > 0;
-    const double size = (double)aabb_on(&moving->max, axis) - (double)aabb_on(&moving->min, axis);
-    *aabb_at(&hit->point, axis) =
-        forward ? (float)((double)aabb_on(&other->min, axis) - size) : aabb_on(&other->max, axis);
-    *aabb_at(&hit->normal, axis) = forward ? -1.0f : 1.0f;
+    const bool forward = aabbi_on(&delta, axis) > 0;
+    const double size = (double)aabbi_on(&moving->max, axis) - (double)aabbi_on(&moving->min, axis);
+    *aabbi_at(&hit->point, axis) =
+        forward ? (float)((double)aabbi_on(&other->min, axis) - size) : aabbi_on(&other->max, axis);
+    *aabbi_at(&hit->normal, axis) = forward ? -1.0f : 1.0f;
     return feature_met(passage);
 }
 
-aabb_feature_t aabb_cast_ray(const aabb_box_t *box, aabb_vec_t origin, aabb_vec_t delta,
-                             aabb_hit_t *hit) {
+aabbi_feature_t aabbi_cast_ray(const aabb_box_t *box, aabb_vec_t origin, aabb_vec_t delta,
+                               aabb_hit_t *hit) {
     const aabb_box_t point = {origin, origin};
     passage_t passage;
     if (!find_passage(&point, delta, box, &passage)) return AABB_MISS;
     if (passage.enter > passage.exit || passage.enter > 1 || passage.exit <= 0) return AABB_MISS;
-    const aabb_feature_t feature = describe(&passage, &point, delta, box, hit);
+    const aabbi_feature_t feature = describe(&passage, &point, delta, box, hit);
     hit->point = aabb_closest_point(*box, hit->point);
     return feature;
 }
 
-aabb_feature_t aabb_cast_box(const aabb_box_t *moving, aabb_vec_t delta, const aabb_box_t *other,
-                             aabb_hit_t *hit) {
+aabbi_feature_t aabbi_cast_box(const aabb_box_t *moving, aabb_vec_t delta, const aabb_box_t *other,
+                               aabb_hit_t *hit) {
     passage_t passage;
     if (!find_passage(moving, delta, other, &passage) || passage.grazing_axes) return AABB_MISS;
     if (passage.enter >= passage.exit || passage.enter >= 1 || passage.exit <= 0) return AABB_MISS;
@@ -93,10 +94,10 @@ aabb_feature_t aabb_cast_box(const aabb_box_t *moving, aabb_vec_t delta, const a
 
 bool aabb_raycast(aabb_box_t box, aabb_vec_t origin, aabb_vec_t delta, aabb_hit_t *hit) {
     aabb_hit_t unwanted;
-    return aabb_cast_ray(&box, origin, delta, hit ? hit : &unwanted) != AABB_MISS;
+    return aabbi_cast_ray(&box, origin, delta, hit ? hit : &unwanted) != AABB_MISS;
 }
 
 bool aabb_sweep(aabb_box_t moving, aabb_vec_t delta, aabb_box_t other, aabb_hit_t *hit) {
     aabb_hit_t unwanted;
-    return aabb_cast_box(&moving, delta, &other, hit ? hit : &unwanted) != AABB_MISS;
+    return aabbi_cast_box(&moving, delta, &other, hit ? hit : &unwanted) != AABB_MISS;
 }

@@ -12,8 +12,8 @@ static const aabb_box_t everything = {{-AABB_LIMIT, -AABB_LIMIT, -AABB_LIMIT},
 
 static void set_span(aabb_box_t *box, int axis, float from, float to) {
     const bool backward = to < from;
-    *aabb_at(&box->min, axis) = backward ? to : from;
-    *aabb_at(&box->max, axis) = backward ? from : to;
+    *aabbi_at(&box->min, axis) = backward ? to : from;
+    *aabbi_at(&box->max, axis) = backward ? from : to;
 }
 
 aabb_box_t aabb_from_rect(aabb_rect_t rect) {
@@ -36,7 +36,7 @@ aabb_box_t aabb_from_cell(int32_t x, int32_t y, int32_t z, aabb_vec_t size) {
     const double cell[AABB_AXES] = {x, y, z};
     aabb_box_t box = everything;
     for (int axis = 0; axis < (size.z == 0 ? 2 : 3); axis++) {
-        const double side = aabb_on(&size, axis);
+        const double side = aabbi_on(&size, axis);
         set_span(&box, axis, (float)(cell[axis] * side) + 0.0f,
                  (float)((cell[axis] + 1) * side) + 0.0f);
     }
@@ -61,11 +61,11 @@ static aabb_box_t transform(aabb_box_t box, int axes, const float *matrix, int r
         double low = matrix[(columns - 1) * rows + row], high = low;
         for (int axis = 0; axis < axes; axis++) {
             const double factor = matrix[axis * rows + row];
-            low += factor * (double)aabb_on(factor < 0 ? &box.max : &box.min, axis);
-            high += factor * (double)aabb_on(factor < 0 ? &box.min : &box.max, axis);
+            low += factor * (double)aabbi_on(factor < 0 ? &box.max : &box.min, axis);
+            high += factor * (double)aabbi_on(factor < 0 ? &box.min : &box.max, axis);
         }
-        *aabb_at(&result.min, row) = (float)low;
-        *aabb_at(&result.max, row) = (float)high;
+        *aabbi_at(&result.min, row) = (float)low;
+        *aabbi_at(&result.max, row) = (float)high;
     }
     return result;
 }
@@ -75,7 +75,7 @@ aabb_box_t aabb_from_transform(const float matrix[16], aabb_vec_t size) {
 }
 
 aabb_box_t aabb_transform(aabb_box_t box, const float matrix[16]) {
-    return transform(box, aabb_is_2d(&box) ? 2 : 3, matrix, 4, 4);
+    return transform(box, aabbi_is_2d(&box) ? 2 : 3, matrix, 4, 4);
 }
 
 aabb_box_t aabb_transform_2d(aabb_box_t box, const float matrix[6]) {
@@ -83,7 +83,7 @@ aabb_box_t aabb_transform_2d(aabb_box_t box, const float matrix[6]) {
 }
 
 static aabb_box_t shift_faces(aabb_box_t box, aabb_vec_t low, aabb_vec_t high) {
-    if (aabb_is_2d(&box)) low.z = high.z = 0;
+    if (aabbi_is_2d(&box)) low.z = high.z = 0;
     return (aabb_box_t){{box.min.x + low.x, box.min.y + low.y, box.min.z + low.z},
                         {box.max.x + high.x, box.max.y + high.y, box.max.z + high.z}};
 }
@@ -107,7 +107,7 @@ aabb_box_t aabb_union(aabb_box_t a, aabb_box_t b) {
 
 static float above(float value) { return value + (fabsf(value) * 0x1p-22f + FLT_MIN); }
 
-aabb_box_t aabb_widen(aabb_box_t box) {
+aabb_box_t aabbi_widen(aabb_box_t box) {
     return (aabb_box_t){{-above(-box.min.x), -above(-box.min.y), -above(-box.min.z)},
                         {above(box.max.x), above(box.max.y), above(box.max.z)}};
 }

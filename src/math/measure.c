@@ -3,7 +3,7 @@
 
 bool aabb_is_valid(aabb_box_t box) {
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        const float min = aabb_on(&box.min, axis), max = aabb_on(&box.max, axis);
+        const float min = aabbi_on(&box.min, axis), max = aabbi_on(&box.max, axis);
         if (!(min >= -AABB_LIMIT && min <= max && max <= AABB_LIMIT)) return false;
     }
     return true;
@@ -27,14 +27,14 @@ aabb_vec_t aabb_closest_point(aabb_box_t box, aabb_vec_t point) {
                         clamp(point.z, box.min.z, box.max.z)};
 }
 
-double aabb_distance_squared(const aabb_box_t *box, aabb_vec_t point) {
+double aabbi_distance_squared(const aabb_box_t *box, aabb_vec_t point) {
     const aabb_vec_t closest = aabb_closest_point(*box, point);
     const double x = (double)closest.x - (double)point.x, y = (double)closest.y - (double)point.y,
                  z = (double)closest.z - (double)point.z;
     return x * x + y * y + z * z;
 }
 
-bool aabb_overlaps(aabb_box_t a, aabb_box_t b) { return aabb_boxes_overlap(&a, &b); }
+bool aabb_overlaps(aabb_box_t a, aabb_box_t b) { return aabbi_boxes_overlap(&a, &b); }
 
 static bool has_area(const aabb_box_t *box) {
     return box->min.x < box->max.x && box->min.y < box->max.y;
@@ -42,11 +42,11 @@ static bool has_area(const aabb_box_t *box) {
 
 bool aabb_rect_overlaps(aabb_rect_t a, aabb_rect_t b) {
     const aabb_box_t box_a = aabb_from_rect(a), box_b = aabb_from_rect(b);
-    return has_area(&box_a) && has_area(&box_b) && aabb_boxes_overlap(&box_a, &box_b);
+    return has_area(&box_a) && has_area(&box_b) && aabbi_boxes_overlap(&box_a, &box_b);
 }
 
 bool aabb_intersection(aabb_box_t a, aabb_box_t b, aabb_box_t *shared) {
-    if (!aabb_boxes_overlap(&a, &b)) return false;
+    if (!aabbi_boxes_overlap(&a, &b)) return false;
     if (shared) *shared = (aabb_box_t){aabb_closest_point(b, a.min), aabb_closest_point(b, a.max)};
     return true;
 }
@@ -59,5 +59,5 @@ bool aabb_contains(aabb_box_t outer, aabb_box_t inner) {
 bool aabb_contains_point(aabb_box_t box, aabb_vec_t point) {
     return box.min.x <= point.x && point.x < box.max.x && box.min.y <= point.y &&
            point.y < box.max.y &&
-           (aabb_is_2d(&box) || (box.min.z <= point.z && point.z < box.max.z));
+           (aabbi_is_2d(&box) || (box.min.z <= point.z && point.z < box.max.z));
 }

@@ -21,29 +21,29 @@ static bool is_shallower(depth_t a, depth_t b) {
 static float round_up(depth_t depth) {
     /* Only a host that flushes denormals finds no distance between faces that differ. */
     if (depth.rounded == 0) return FLT_MIN;
-    return depth.error > 0 ? aabb_next_up(depth.rounded) : depth.rounded;
+    return depth.error > 0 ? aabbi_next_up(depth.rounded) : depth.rounded;
 }
 
-float aabb_depth(float high, float low) { return round_up(difference(high, low)); }
+float aabbi_depth(float high, float low) { return round_up(difference(high, low)); }
 
-aabb_vec_t aabb_hit_between(const aabb_box_t *self, const aabb_box_t *other, bool leads) {
+aabb_vec_t aabbi_hit_between(const aabb_box_t *self, const aabb_box_t *other, bool leads) {
     aabb_vec_t hit = {0, 0, 0};
-    if (!aabb_boxes_overlap(self, other)) return hit;
+    if (!aabbi_boxes_overlap(self, other)) return hit;
 
     depth_t best = {INFINITY, 0};
     int best_axis = AABB_X;
     bool best_forward = leads;
-    for (int axis = aabb_shared_axes(self, other) - 1; axis >= 0; axis--) {
-        const depth_t forward = difference(aabb_on(&other->max, axis), aabb_on(&self->min, axis));
-        const depth_t back = difference(aabb_on(&self->max, axis), aabb_on(&other->min, axis));
+    for (int axis = aabbi_shared_axes(self, other) - 1; axis >= 0; axis--) {
+        const depth_t forward = difference(aabbi_on(&other->max, axis), aabbi_on(&self->min, axis));
+        const depth_t back = difference(aabbi_on(&self->max, axis), aabbi_on(&other->min, axis));
         const bool go_forward = leads ? !is_shallower(back, forward) : is_shallower(forward, back);
         if (!is_shallower(go_forward ? forward : back, best)) continue;
         best = go_forward ? forward : back;
         best_axis = axis;
         best_forward = go_forward;
     }
-    *aabb_at(&hit, best_axis) = best_forward ? round_up(best) : -round_up(best);
+    *aabbi_at(&hit, best_axis) = best_forward ? round_up(best) : -round_up(best);
     return hit;
 }
 
-aabb_vec_t aabb_penetration(aabb_box_t a, aabb_box_t b) { return aabb_hit_between(&a, &b, true); }
+aabb_vec_t aabb_penetration(aabb_box_t a, aabb_box_t b) { return aabbi_hit_between(&a, &b, true); }

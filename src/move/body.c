@@ -6,11 +6,11 @@
  * that, but always leaves half of the body as its core. */
 static const double skin_per_size = 1.0 / 1024, skin_per_coordinate = 0x1p-21, thickest_skin = 0.25;
 
-aabb_body_t aabb_body_of(const aabb_box_t *box, aabb_vec_t size) {
-    aabb_body_t body = {0};
-    for (int axis = 0; axis < (aabb_is_2d(box) ? 2 : 3); axis++) {
-        const double low = aabb_on(&box->min, axis), high = aabb_on(&box->max, axis);
-        const double full = aabb_on(&size, axis), reach = AABB_MAX(-low, high);
+aabbi_body_t aabbi_body_of(const aabb_box_t *box, aabb_vec_t size) {
+    aabbi_body_t body = {0};
+    for (int axis = 0; axis < (aabbi_is_2d(box) ? 2 : 3); axis++) {
+        const double low = aabbi_on(&box->min, axis), high = aabbi_on(&box->max, axis);
+        const double full = aabbi_on(&size, axis), reach = AABB_MAX(-low, high);
         double skin = AABB_MAX(full * skin_per_size, reach * skin_per_coordinate);
         skin = AABB_MIN(skin, full * thickest_skin);
         /* What a tight gap has squeezed off comes out of the skin. The core keeps its size, so a
@@ -23,14 +23,14 @@ aabb_body_t aabb_body_of(const aabb_box_t *box, aabb_vec_t size) {
     return body;
 }
 
-aabb_faces_t aabb_obstacle_faces(const aabb_box_t *box, bool body_is_2d) {
-    const bool is_2d = body_is_2d || aabb_is_2d(box);
-    return (aabb_faces_t){{{box->min.x, box->min.y, is_2d ? -HUGE_VAL : (double)box->min.z},
-                           {box->max.x, box->max.y, is_2d ? HUGE_VAL : (double)box->max.z}}};
+aabbi_faces_t aabbi_obstacle_faces(const aabb_box_t *box, bool body_is_2d) {
+    const bool is_2d = body_is_2d || aabbi_is_2d(box);
+    return (aabbi_faces_t){{{box->min.x, box->min.y, is_2d ? -HUGE_VAL : (double)box->min.z},
+                            {box->max.x, box->max.y, is_2d ? HUGE_VAL : (double)box->max.z}}};
 }
 
-aabb_faces_t aabb_core_of(const aabb_body_t *body) {
-    aabb_faces_t core = body->faces;
+aabbi_faces_t aabbi_core_of(const aabbi_body_t *body) {
+    aabbi_faces_t core = body->faces;
     for (int axis = 0; axis < AABB_AXES; axis++) {
         core.at[AABB_LOW][axis] += body->skin[axis];
         core.at[AABB_HIGH][axis] -= body->skin[axis];
@@ -38,47 +38,48 @@ aabb_faces_t aabb_core_of(const aabb_body_t *body) {
     return core;
 }
 
-static bool is_level(const aabb_faces_t *own, double travel, const aabb_faces_t *other, int axis) {
+static bool is_level(const aabbi_faces_t *own, double travel, const aabbi_faces_t *other,
+                     int axis) {
     return own->at[AABB_LOW][axis] + travel < other->at[AABB_HIGH][axis] &&
            other->at[AABB_LOW][axis] < own->at[AABB_HIGH][axis] + travel;
 }
 
-bool aabb_faces_overlap(const aabb_faces_t *a, const aabb_faces_t *b) {
+bool aabbi_faces_overlap(const aabbi_faces_t *a, const aabbi_faces_t *b) {
     return is_level(a, 0, b, AABB_X) && is_level(a, 0, b, AABB_Y) && is_level(a, 0, b, AABB_Z);
 }
 
-bool aabb_core_overlaps(const aabb_body_t *body, const aabb_faces_t *other) {
-    const aabb_faces_t core = aabb_core_of(body);
-    return aabb_faces_overlap(&core, other);
+bool aabbi_core_overlaps(const aabbi_body_t *body, const aabbi_faces_t *other) {
+    const aabbi_faces_t core = aabbi_core_of(body);
+    return aabbi_faces_overlap(&core, other);
 }
 
 /* Whether the core is level with the obstacle on the other two axes, at this time. */
-static bool is_facing(const aabb_faces_t *core, const double delta[AABB_AXES], double time,
-                      const aabb_faces_t *other, int axis) {
+static bool is_facing(const aabbi_faces_t *core, const double delta[AABB_AXES], double time,
+                      const aabbi_faces_t *other, int axis) {
     const int next = (axis + 1) % AABB_AXES, last = (axis + 2) % AABB_AXES;
     return is_level(core, delta[next] * time, other, next) &&
            is_level(core, delta[last] * time, other, last);
 }
 
-bool aabb_stands_on(const aabb_body_t *body, aabb_face_t feet, const aabb_faces_t *other) {
-    const aabb_faces_t core = aabb_core_of(body);
-    return fabs(aabb_gap(&body->faces, other, feet)) <= body->skin[feet.axis] &&
-           is_facing(&core, aabb_still, 0, other, feet.axis);
+bool aabbi_stands_on(const aabbi_body_t *body, aabbi_face_t feet, const aabbi_faces_t *other) {
+    const aabbi_faces_t core = aabbi_core_of(body);
+    return fabs(aabbi_gap(&body->faces, other, feet)) <= body->skin[feet.axis] &&
+           is_facing(&core, aabbi_still, 0, other, feet.axis);
 }
 
-aabb_feature_t aabb_find_entry(const aabb_faces_t *own, const double delta[AABB_AXES],
-                               const aabb_faces_t *other, double *time, aabb_face_t *face) {
+aabbi_feature_t aabbi_find_entry(const aabbi_faces_t *own, const double delta[AABB_AXES],
+                                 const aabbi_faces_t *other, double *time, aabbi_face_t *face) {
     double enter = -HUGE_VAL, exit = HUGE_VAL;
     int entering_axes = 1;
-    *face = (aabb_face_t){0};
+    *face = (aabbi_face_t){0};
     for (int axis = 0; axis < AABB_AXES; axis++) {
         if (delta[axis] == 0) {
             if (!is_level(own, 0, other, axis)) return AABB_MISS;
             continue;
         }
-        const aabb_face_t front = {axis, aabb_side_of(delta[axis])}, back = {axis, !front.side};
-        const double enters = aabb_gap(own, other, front) / fabs(delta[axis]);
-        const double exits = -aabb_gap(own, other, back) / fabs(delta[axis]);
+        const aabbi_face_t front = {axis, aabbi_side_of(delta[axis])}, back = {axis, !front.side};
+        const double enters = aabbi_gap(own, other, front) / fabs(delta[axis]);
+        const double exits = -aabbi_gap(own, other, back) / fabs(delta[axis]);
         exit = AABB_MIN(exit, exits);
         if (enters < enter) continue;
         entering_axes = enters == enter && enters >= 0 ? entering_axes + 1 : 1;
@@ -86,57 +87,58 @@ aabb_feature_t aabb_find_entry(const aabb_faces_t *own, const double delta[AABB_
         *face = front;
     }
     *time = enter;
-    return enter < exit && enter < 1 && exit > 0 ? (aabb_feature_t)entering_axes : AABB_MISS;
+    return enter < exit && enter < 1 && exit > 0 ? (aabbi_feature_t)entering_axes : AABB_MISS;
 }
 
-aabb_face_t aabb_shallowest_face(const aabb_faces_t *own, const aabb_faces_t *other) {
-    aabb_face_t best = {AABB_Z, AABB_LOW};
+aabbi_face_t aabbi_shallowest_face(const aabbi_faces_t *own, const aabbi_faces_t *other) {
+    aabbi_face_t best = {AABB_Z, AABB_LOW};
     for (int axis = AABB_Z; axis >= 0; axis--) {
         for (int side = 0; side < AABB_SIDES; side++) {
-            const aabb_face_t face = {axis, side};
-            if (aabb_gap(own, other, face) > aabb_gap(own, other, best)) best = face;
+            const aabbi_face_t face = {axis, side};
+            if (aabbi_gap(own, other, face) > aabbi_gap(own, other, best)) best = face;
         }
     }
     return best;
 }
 
-static double time_to_touch(const aabb_body_t *body, const double delta[AABB_AXES],
-                            const aabb_faces_t *other, aabb_face_t face) {
-    const double gap = aabb_gap(&body->faces, other, face);
+static double time_to_touch(const aabbi_body_t *body, const double delta[AABB_AXES],
+                            const aabbi_faces_t *other, aabbi_face_t face) {
+    const double gap = aabbi_gap(&body->faces, other, face);
     return gap > 0 ? gap / fabs(delta[face.axis]) : 0;
 }
 
-static bool meets_squarely(const aabb_body_t *body, const aabb_faces_t *core,
-                           const double delta[AABB_AXES], const aabb_faces_t *other,
-                           aabb_face_t face) {
-    const double speed = delta[face.axis] * aabb_sign(face.side);
-    return speed > 0 && aabb_gap(core, other, face) >= 0 &&
-           aabb_gap(&body->faces, other, face) <= speed &&
+static bool meets_squarely(const aabbi_body_t *body, const aabbi_faces_t *core,
+                           const double delta[AABB_AXES], const aabbi_faces_t *other,
+                           aabbi_face_t face) {
+    const double speed = delta[face.axis] * aabbi_sign(face.side);
+    return speed > 0 && aabbi_gap(core, other, face) >= 0 &&
+           aabbi_gap(&body->faces, other, face) <= speed &&
            is_facing(core, delta, time_to_touch(body, delta, other, face), other, face.axis);
 }
 
 /* Finds which face is stopped, if any. */
-static bool find_stopped_face(const aabb_body_t *body, const double delta[AABB_AXES],
-                              const aabb_faces_t *other, aabb_block_t *block) {
-    const aabb_faces_t core = aabb_core_of(body);
-    if (aabb_faces_overlap(&core, other)) {
+static bool find_stopped_face(const aabbi_body_t *body, const double delta[AABB_AXES],
+                              const aabbi_faces_t *other, aabbi_block_t *block) {
+    const aabbi_faces_t core = aabbi_core_of(body);
+    if (aabbi_faces_overlap(&core, other)) {
         block->is_inside = true;
-        block->face = aabb_shallowest_face(&body->faces, other);
-        return delta[block->face.axis] * aabb_sign(block->face.side) > 0;
+        block->face = aabbi_shallowest_face(&body->faces, other);
+        return delta[block->face.axis] * aabbi_sign(block->face.side) > 0;
     }
     for (int axis = AABB_Z; axis >= 0; axis--) {
-        block->face = (aabb_face_t){axis, aabb_side_of(delta[axis])};
+        block->face = (aabbi_face_t){axis, aabbi_side_of(delta[axis])};
         if (meets_squarely(body, &core, delta, other, block->face)) return true;
     }
-    const aabb_feature_t met = aabb_find_entry(&core, delta, other, &block->urgency, &block->face);
+    const aabbi_feature_t met =
+        aabbi_find_entry(&core, delta, other, &block->urgency, &block->face);
     block->feature = met == AABB_CORNER ? AABB_CORNER : AABB_EDGE;
     return met != AABB_MISS;
 }
 
-bool aabb_find_block(const aabb_body_t *body, const double delta[AABB_AXES], aabb_face_t feet,
-                     const aabb_obstacle_t *obstacle, aabb_block_t *block) {
-    const aabb_faces_t *other = &obstacle->faces;
-    *block = (aabb_block_t){.feature = AABB_FACE, .slot = obstacle->slot};
+bool aabbi_find_block(const aabbi_body_t *body, const double delta[AABB_AXES], aabbi_face_t feet,
+                      const aabbi_obstacle_t *obstacle, aabbi_block_t *block) {
+    const aabbi_faces_t *other = &obstacle->faces;
+    *block = (aabbi_block_t){.feature = AABB_FACE, .slot = obstacle->slot};
     if (obstacle->role == AABB_CROSSED || !find_stopped_face(body, delta, other, block))
         return false;
     block->wall = other->at[!block->face.side][block->face.axis];
@@ -146,7 +148,7 @@ bool aabb_find_block(const aabb_body_t *body, const double delta[AABB_AXES], aab
            (!block->is_inside && block->face.axis == feet.axis && block->face.side == feet.side);
 }
 
-bool aabb_blocks_sooner(const aabb_block_t *a, const aabb_block_t *b) {
+bool aabbi_blocks_sooner(const aabbi_block_t *a, const aabbi_block_t *b) {
     if (a->urgency != b->urgency) return a->urgency < b->urgency;
     if (a->feature != b->feature) return a->feature < b->feature;
     return a->face.axis != b->face.axis ? a->face.axis > b->face.axis : a->slot < b->slot;

@@ -4,8 +4,8 @@
 #include "query/best.h"
 
 typedef struct hit_search {
-    const aabb_trip_t *trip;
-    aabb_best_t best;
+    const aabbi_trip_t *trip;
+    aabbi_best_t best;
     uint32_t leg;
     bool started_inside;
 } hit_search_t;
@@ -23,53 +23,53 @@ static bool is_earlier(const void *context, const void *a, const void *b) {
                                                        : first->id < second->id;
 }
 
-static const aabb_order_t by_stage = {sizeof(collide_cast_t), is_earlier};
+static const aabbi_order_t by_stage = {sizeof(collide_cast_t), is_earlier};
 
 static void offer(hit_search_t *search, uint32_t slot, uint32_t stage, aabb_hit_t hit) {
     const collide_cast_t cast = {.id = slot, .hit = hit, .blocked = stage};
-    aabb_best_offer(&search->best, by_stage, &cast);
+    aabbi_best_offer(&search->best, by_stage, &cast);
 }
 
-static aabb_hit_t hit_on(const aabb_trip_t *trip, const aabb_leg_t *leg, double time,
-                         aabb_face_t face) {
+static aabb_hit_t hit_on(const aabbi_trip_t *trip, const aabbi_leg_t *leg, double time,
+                         aabbi_face_t face) {
     aabb_hit_t hit = {.fraction = (float)(leg->start + (leg->end - leg->start) * time),
                       .point = trip->box.min};
     for (int axis = 0; axis < (trip->scenery.is_2d ? 2 : 3); axis++)
-        *aabb_at(&hit.point, axis) =
+        *aabbi_at(&hit.point, axis) =
             (float)(leg->from.at[AABB_LOW][axis] + leg->travel[axis] * time) + 0.0f;
-    *aabb_at(&hit.normal, face.axis) = (float)-aabb_sign(face.side);
+    *aabbi_at(&hit.normal, face.axis) = (float)-aabbi_sign(face.side);
     return hit;
 }
 
-static bool has_blocked(const aabb_course_t *course, uint32_t slot) {
+static bool has_blocked(const aabbi_course_t *course, uint32_t slot) {
     for (uint32_t leg = 0; leg < course->leg_count; leg++)
         if (course->legs[leg].block.slot == slot) return true;
     return false;
 }
 
-static bool is_reported(const hit_search_t *search, const aabb_obstacle_t *obstacle) {
-    const aabb_scenery_t *scenery = &search->trip->scenery;
+static bool is_reported(const hit_search_t *search, const aabbi_obstacle_t *obstacle) {
+    const aabbi_scenery_t *scenery = &search->trip->scenery;
     return (obstacle->role == AABB_SOLID ||
             scenery->search.world->layers[obstacle->slot] & scenery->rules.crossed) &&
            !has_blocked(&search->trip->course, obstacle->slot);
 }
 
 /* A trigger is met exactly. What could block is met only by the core. */
-static aabb_faces_t faces_for(const aabb_trip_t *trip, const aabb_faces_t *faces,
-                              const aabb_obstacle_t *obstacle) {
-    aabb_body_t body = trip->start;
+static aabbi_faces_t faces_for(const aabbi_trip_t *trip, const aabbi_faces_t *faces,
+                               const aabbi_obstacle_t *obstacle) {
+    aabbi_body_t body = trip->start;
     body.faces = *faces;
-    return obstacle->role == AABB_CROSSED ? *faces : aabb_core_of(&body);
+    return obstacle->role == AABB_CROSSED ? *faces : aabbi_core_of(&body);
 }
 
-static bool starts_in(const aabb_trip_t *trip, const aabb_obstacle_t *obstacle) {
-    const aabb_faces_t start = faces_for(trip, &trip->start.faces, obstacle);
-    return aabb_faces_overlap(&start, &obstacle->faces);
+static bool starts_in(const aabbi_trip_t *trip, const aabbi_obstacle_t *obstacle) {
+    const aabbi_faces_t start = faces_for(trip, &trip->start.faces, obstacle);
+    return aabbi_faces_overlap(&start, &obstacle->faces);
 }
 
-static double keep_start(void *context, const aabb_obstacle_t *obstacle) {
+static double keep_start(void *context, const aabbi_obstacle_t *obstacle) {
     hit_search_t *search = context;
-    const aabb_trip_t *trip = search->trip;
+    const aabbi_trip_t *trip = search->trip;
     if (!starts_in(trip, obstacle)) return 1;
     search->started_inside |= obstacle->role == AABB_SOLID;
     const aabb_box_t *box = &trip->scenery.search.world->boxes[trip->scenery.rules.self];
@@ -78,17 +78,17 @@ static double keep_start(void *context, const aabb_obstacle_t *obstacle) {
     return 1;
 }
 
-static double keep_crossing(void *context, const aabb_obstacle_t *obstacle) {
+static double keep_crossing(void *context, const aabbi_obstacle_t *obstacle) {
     hit_search_t *search = context;
-    const aabb_trip_t *trip = search->trip;
+    const aabbi_trip_t *trip = search->trip;
     if (obstacle->role == AABB_SOLID || !is_reported(search, obstacle) || starts_in(trip, obstacle))
         return 1;
     for (uint32_t number = 0; number <= search->leg; number++) {
-        const aabb_leg_t *leg = &trip->course.legs[number];
-        const aabb_faces_t from = faces_for(trip, &leg->from, obstacle);
+        const aabbi_leg_t *leg = &trip->course.legs[number];
+        const aabbi_faces_t from = faces_for(trip, &leg->from, obstacle);
         double time;
-        aabb_face_t face;
-        if (aabb_find_entry(&from, leg->travel, &obstacle->faces, &time, &face) == AABB_MISS)
+        aabbi_face_t face;
+        if (aabbi_find_entry(&from, leg->travel, &obstacle->faces, &time, &face) == AABB_MISS)
             continue;
         if (number == search->leg)
             offer(search, obstacle->slot, crossing_stage(number),
@@ -98,27 +98,27 @@ static double keep_crossing(void *context, const aabb_obstacle_t *obstacle) {
     return 1;
 }
 
-void aabb_report_hits(const aabb_trip_t *trip, collide_move_t *result, collide_cast_t *hits,
-                      size_t capacity) {
-    const aabb_scenery_t *scenery = &trip->scenery;
+void aabbi_report_hits(const aabbi_trip_t *trip, collide_move_t *result, collide_cast_t *hits,
+                       size_t capacity) {
+    const aabbi_scenery_t *scenery = &trip->scenery;
     hit_search_t search = {.trip = trip, .best = {hits, capacity, 0, NULL}};
-    aabb_scenery_look(scenery, &trip->start.faces, aabb_still, keep_start, &search);
+    aabbi_scenery_look(scenery, &trip->start.faces, aabbi_still, keep_start, &search);
     for (; search.leg < trip->course.leg_count; search.leg++) {
-        const aabb_leg_t *leg = &trip->course.legs[search.leg];
+        const aabbi_leg_t *leg = &trip->course.legs[search.leg];
         if (scenery->rules.crossed & (~scenery->rules.mover->solid | scenery->rules.mover->one_way))
-            aabb_scenery_look(scenery, &leg->from, leg->travel, keep_crossing, &search);
+            aabbi_scenery_look(scenery, &leg->from, leg->travel, keep_crossing, &search);
         if (leg->block.slot == AABB_NO_SLOT) continue;
-        const aabb_face_t face = leg->block.face;
+        const aabbi_face_t face = leg->block.face;
         aabb_hit_t hit = hit_on(trip, leg, 1, face);
         if (face.side == AABB_LOW && !leg->block.is_inside)
-            *aabb_at(&hit.point, face.axis) = (float)leg->block.wall;
+            *aabbi_at(&hit.point, face.axis) = (float)leg->block.wall;
         offer(&search, leg->block.slot, block_stage(search.leg), hit);
-        *aabb_at(&result->normal, face.axis) = aabb_on(&hit.normal, face.axis);
+        *aabbi_at(&result->normal, face.axis) = aabbi_on(&hit.normal, face.axis);
     }
 
-    const size_t count = aabb_best_finish(&search.best, by_stage);
+    const size_t count = aabbi_best_finish(&search.best, by_stage);
     for (size_t i = 0; i < count; i++)
-        aabb_name_cast(scenery->search.world, &hits[i], is_block_stage(hits[i].blocked));
+        aabbi_name_cast(scenery->search.world, &hits[i], is_block_stage(hits[i].blocked));
     result->hit_count = (uint32_t)count;
     result->hit_total = (uint32_t)search.best.total;
     result->flags |= search.started_inside ? COLLIDE_STARTED_INSIDE : 0;

@@ -2,28 +2,28 @@
 #include "move/trip.h"
 
 /* Whether it may step and snap: it stands on something, and is not leaving it. */
-static bool is_walking(const aabb_trip_t *trip, const double delta[AABB_AXES]) {
+static bool is_walking(const aabbi_trip_t *trip, const double delta[AABB_AXES]) {
     const collide_mover_t *mover = trip->scenery.rules.mover;
     return (mover->step_height > 0 || mover->snap > 0) &&
-           delta[trip->feet.axis] * aabb_sign(trip->feet.side) >= 0 &&
-           aabb_find_ground(trip, &trip->start) != AABB_NO_SLOT;
+           delta[trip->feet.axis] * aabbi_sign(trip->feet.side) >= 0 &&
+           aabbi_find_ground(trip, &trip->start) != AABB_NO_SLOT;
 }
 
 /* False if it would end out of range. */
-static bool go(aabb_trip_t *trip, const double delta[AABB_AXES], uint32_t *ground) {
+static bool go(aabbi_trip_t *trip, const double delta[AABB_AXES], uint32_t *ground) {
     const collide_mover_t *mover = trip->scenery.rules.mover;
-    aabb_course_t *course = &trip->course;
+    aabbi_course_t *course = &trip->course;
     const bool walks = is_walking(trip, delta);
-    aabb_travel(trip, course, delta, mover->response);
+    aabbi_travel(trip, course, delta, mover->response);
     if (walks && mover->step_height > 0 && mover->response == COLLIDE_SLIDE)
-        aabb_step_up(trip, delta);
-    if (!aabb_settle(trip)) return false;
+        aabbi_step_up(trip, delta);
+    if (!aabbi_settle(trip)) return false;
 
-    *ground = course->rose ? AABB_NO_SLOT : aabb_find_ground(trip, &course->body);
+    *ground = course->rose ? AABB_NO_SLOT : aabbi_find_ground(trip, &course->body);
     if (walks && mover->snap > 0 && *ground == AABB_NO_SLOT && !course->rose &&
-        aabb_snap(trip, mover->snap)) {
-        if (!aabb_settle(trip)) return false;
-        *ground = aabb_find_ground(trip, &course->body);
+        aabbi_snap(trip, mover->snap)) {
+        if (!aabbi_settle(trip)) return false;
+        *ground = aabbi_find_ground(trip, &course->body);
     }
     return true;
 }
@@ -31,24 +31,24 @@ static bool go(aabb_trip_t *trip, const double delta[AABB_AXES], uint32_t *groun
 static collide_status_t plan(const collide_world_t *world, const char *function, collide_id_t id,
                              aabb_vec_t delta, const collide_mover_t *mover, collide_move_t *result,
                              collide_cast_t *hits, size_t capacity) {
-    const collide_status_t status = aabb_check_move(world, function, id, &delta, mover);
+    const collide_status_t status = aabbi_check_move(world, function, id, &delta, mover);
     if (status) return status;
-    if (!result) return aabb_fail_null(world, function, "result");
-    if (!aabb_check_array(world, function, "hits", hits, capacity)) return COLLIDE_ERROR_ARGUMENT;
+    if (!result) return aabbi_fail_null(world, function, "result");
+    if (!aabbi_check_array(world, function, "hits", hits, capacity)) return COLLIDE_ERROR_ARGUMENT;
 
-    const uint32_t slot = aabb_slot_of(id);
-    const aabb_rules_t rules = {mover, slot, world->masks[slot], AABB_NO_SLOT, 0};
+    const uint32_t slot = aabbi_slot_of(id);
+    const aabbi_rules_t rules = {mover, slot, world->masks[slot], AABB_NO_SLOT, 0};
     const double exact_delta[AABB_AXES] = {delta.x, delta.y, delta.z};
-    aabb_trip_t trip;
+    aabbi_trip_t trip;
     uint32_t ground;
-    aabb_trip_begin(&trip, world, &rules, exact_delta);
-    if (!go(&trip, exact_delta, &ground)) return aabb_fail_beyond(world, function);
+    aabbi_trip_begin(&trip, world, &rules, exact_delta);
+    if (!go(&trip, exact_delta, &ground)) return aabbi_fail_beyond(world, function);
 
     *result =
         (collide_move_t){.box = trip.box,
                          .flags = trip.course.flags,
                          .ground = ground == AABB_NO_SLOT ? COLLIDE_NONE : world->ids[ground]};
-    aabb_report_hits(&trip, result, hits, capacity);
+    aabbi_report_hits(&trip, result, hits, capacity);
     return COLLIDE_OK;
 }
 
@@ -56,7 +56,7 @@ collide_status_t collide_world_move(collide_world_t *world, collide_id_t id, aab
                                     const collide_mover_t *mover, collide_move_t *result,
                                     collide_cast_t *hits, size_t capacity) {
     const collide_status_t status = plan(world, __func__, id, delta, mover, result, hits, capacity);
-    if (!status) aabb_carry_to(world, aabb_slot_of(id), &result->box);
+    if (!status) aabbi_carry_to(world, aabbi_slot_of(id), &result->box);
     return status;
 }
 

@@ -6,41 +6,41 @@
 
 /* Orders as the float does. */
 static uint32_t sortable(float value) {
-    const uint32_t bits = aabb_float_bits(value);
+    const uint32_t bits = aabbi_float_bits(value);
     return bits >> 31 ? ~bits : bits | 0x80000000U;
 }
 
 /* Keys end in a member's number, and there is room for as many again. */
-static void order_front_first(const aabb_convoy_t *convoy, aabb_vec_t delta, uint64_t *keys) {
-    const aabb_face_t feet = aabb_feet_of(&convoy->mover);
+static void order_front_first(const aabbi_convoy_t *convoy, aabb_vec_t delta, uint64_t *keys) {
+    const aabbi_face_t feet = aabbi_feet_of(&convoy->mover);
     /* Height counts most if it changes at all, since the tallest chains are stacks. */
     int axis = fabsf(delta.x) >= fabsf(delta.z) ? AABB_X : AABB_Z;
-    if (fabsf(delta.y) > fabsf(aabb_on(&delta, axis))) axis = AABB_Y;
-    if (feet.axis != AABB_NO_AXIS && aabb_on(&delta, feet.axis) != 0) axis = feet.axis;
+    if (fabsf(delta.y) > fabsf(aabbi_on(&delta, axis))) axis = AABB_Y;
+    if (feet.axis != AABB_NO_AXIS && aabbi_on(&delta, feet.axis) != 0) axis = feet.axis;
     for (uint32_t number = 1; number < convoy->count; number++) {
-        const float place = aabb_on(&convoy->members[number].start.min, axis);
+        const float place = aabbi_on(&convoy->members[number].start.min, axis);
         keys[number - 1] =
-            (uint64_t)sortable(aabb_on(&delta, axis) > 0 ? -place : place) << 32 | number;
+            (uint64_t)sortable(aabbi_on(&delta, axis) > 0 ? -place : place) << 32 | number;
     }
-    aabb_sort(keys, keys + convoy->count, convoy->count - 1);
+    aabbi_sort(keys, keys + convoy->count, convoy->count - 1);
 }
 
 /* Whether it got any closer. */
-static bool approach_goal(const aabb_convoy_t *convoy, aabb_member_t *rider) {
+static bool approach_goal(const aabbi_convoy_t *convoy, aabbi_member_t *rider) {
     aabb_box_t box = convoy->world->boxes[rider->slot];
     double rest[AABB_AXES], before = 0, after = 0;
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        rest[axis] = aabb_shift_of(rider, rider->goal, axis) - aabb_shift_of(rider, box, axis);
+        rest[axis] = aabbi_shift_of(rider, rider->goal, axis) - aabbi_shift_of(rider, box, axis);
         before += fabs(rest[axis]);
     }
-    if (before == 0 || !aabb_slide_member(convoy, rider, rest, 0, &box)) return false;
-    aabb_carry_to(convoy->world, rider->slot, &box);
+    if (before == 0 || !aabbi_slide_member(convoy, rider, rest, 0, &box)) return false;
+    aabbi_carry_to(convoy->world, rider->slot, &box);
     for (int axis = 0; axis < AABB_AXES; axis++)
-        after += fabs(aabb_shift_of(rider, rider->goal, axis) - aabb_shift_of(rider, box, axis));
+        after += fabs(aabbi_shift_of(rider, rider->goal, axis) - aabbi_shift_of(rider, box, axis));
     return after < before;
 }
 
-static void drive(const aabb_convoy_t *convoy, const uint64_t *keys) {
+static void drive(const aabbi_convoy_t *convoy, const uint64_t *keys) {
     bool any_moved = true;
     for (uint32_t pass = 0; any_moved && pass < convoy->count; pass++) {
         any_moved = false;
@@ -51,24 +51,24 @@ static void drive(const aabb_convoy_t *convoy, const uint64_t *keys) {
 
 /* A rider that others have held back drags its own riders no farther than it got. Returns whether
  * that has changed a goal. */
-static bool hold_back_stacks(const aabb_convoy_t *convoy) {
-    const aabb_face_t feet = aabb_feet_of(&convoy->mover);
+static bool hold_back_stacks(const aabbi_convoy_t *convoy) {
+    const aabbi_face_t feet = aabbi_feet_of(&convoy->mover);
     bool any_changed = false;
     for (uint32_t number = 1; number < convoy->count; number++) {
-        aabb_member_t *rider = &convoy->members[number];
+        aabbi_member_t *rider = &convoy->members[number];
         const aabb_box_t box = convoy->world->boxes[rider->slot], goal = rider->goal;
         rider->goal = box;
         if (!rider->bearer || rider->bearer >= number) continue;
-        aabb_member_t *bearer = &convoy->members[rider->bearer];
+        aabbi_member_t *bearer = &convoy->members[rider->bearer];
         for (int axis = 0; axis < AABB_AXES; axis++) {
-            const double allowed = aabb_shift_of(bearer, bearer->goal, axis);
-            const double skin = aabb_body_of(&goal, aabb_size(goal)).skin[axis];
+            const double allowed = aabbi_shift_of(bearer, bearer->goal, axis);
+            const double skin = aabbi_body_of(&goal, aabb_size(goal)).skin[axis];
             if (axis == feet.axis || rider->demands[axis].is_pushed ||
-                fabs(aabb_shift_of(rider, box, axis)) <= fabs(allowed) + skin)
+                fabs(aabbi_shift_of(rider, box, axis)) <= fabs(allowed) + skin)
                 continue;
-            const aabb_face_t face = {axis, rider->demands[axis].side};
-            *aabb_box_face(&rider->goal, face) =
-                (float)(*aabb_box_face(&rider->start, face) + allowed);
+            const aabbi_face_t face = {axis, rider->demands[axis].side};
+            *aabbi_box_face(&rider->goal, face) =
+                (float)(*aabbi_box_face(&rider->start, face) + allowed);
             any_changed = true;
         }
     }
@@ -77,30 +77,30 @@ static bool hold_back_stacks(const aabb_convoy_t *convoy) {
 
 /* Where floats are coarse, roundings can add up to leave a rider in the platform, though no one
  * shortfall was more than its skin. */
-static float depth_gained(const aabb_convoy_t *convoy, const aabb_member_t *rider,
-                          const aabb_body_t *body) {
+static float depth_gained(const aabbi_convoy_t *convoy, const aabbi_member_t *rider,
+                          const aabbi_body_t *body) {
     const collide_world_t *world = convoy->world;
-    const aabb_member_t *platform = &convoy->members[0];
-    const bool is_2d = aabb_is_2d(&rider->start);
-    const aabb_faces_t before = aabb_obstacle_faces(&platform->start, is_2d);
-    const aabb_faces_t after = aabb_obstacle_faces(&platform->goal, is_2d);
-    const aabb_body_t start = aabb_body_of(&rider->start, aabb_true_size(world, rider->slot));
+    const aabbi_member_t *platform = &convoy->members[0];
+    const bool is_2d = aabbi_is_2d(&rider->start);
+    const aabbi_faces_t before = aabbi_obstacle_faces(&platform->start, is_2d);
+    const aabbi_faces_t after = aabbi_obstacle_faces(&platform->goal, is_2d);
+    const aabbi_body_t start = aabbi_body_of(&rider->start, aabbi_true_size(world, rider->slot));
     if (world->layers[platform->slot] & convoy->mover.one_way ||
-        !aabb_core_overlaps(body, &after) || aabb_core_overlaps(&start, &before))
+        !aabbi_core_overlaps(body, &after) || aabbi_core_overlaps(&start, &before))
         return 0;
-    return (float)-aabb_gap(&body->faces, &after, aabb_shallowest_face(&body->faces, &after));
+    return (float)-aabbi_gap(&body->faces, &after, aabbi_shallowest_face(&body->faces, &after));
 }
 
-static collide_rider_t outcome_of(const aabb_convoy_t *convoy, aabb_member_t *rider) {
+static collide_rider_t outcome_of(const aabbi_convoy_t *convoy, aabbi_member_t *rider) {
     const collide_world_t *world = convoy->world;
     const aabb_box_t box = world->boxes[rider->slot];
-    const aabb_body_t body = aabb_body_of_slot(world, rider->slot);
+    const aabbi_body_t body = aabbi_body_of_slot(world, rider->slot);
     collide_rider_t outcome = {.id = world->ids[rider->slot], .user = world->users[rider->slot]};
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        const aabb_demand_t *demand = &rider->demands[axis];
-        const double shift = aabb_shift_of(rider, box, axis);
-        const double lack = demand->forced + shift * aabb_sign(demand->side);
-        *aabb_at(&outcome.moved, axis) = (float)shift;
+        const aabbi_demand_t *demand = &rider->demands[axis];
+        const double shift = aabbi_shift_of(rider, box, axis);
+        const double lack = demand->forced + shift * aabbi_sign(demand->side);
+        *aabbi_at(&outcome.moved, axis) = (float)shift;
         if (demand->forced > 0 && lack > body.skin[axis])
             outcome.crushed = AABB_MAX(outcome.crushed, (float)lack);
     }
@@ -108,11 +108,11 @@ static collide_rider_t outcome_of(const aabb_convoy_t *convoy, aabb_member_t *ri
     return outcome;
 }
 
-static void report(const aabb_convoy_t *convoy, uint64_t *keys, collide_rider_t *riders,
+static void report(const aabbi_convoy_t *convoy, uint64_t *keys, collide_rider_t *riders,
                    size_t capacity) {
     for (uint32_t number = 1; number < convoy->count; number++)
         keys[number - 1] = (uint64_t)convoy->members[number].slot << 32 | number;
-    aabb_sort(keys, keys + convoy->count, convoy->count - 1);
+    aabbi_sort(keys, keys + convoy->count, convoy->count - 1);
     for (size_t i = 0; i < capacity && i + 1 < convoy->count; i++)
         riders[i] = outcome_of(convoy, &convoy->members[(uint32_t)keys[i]]);
 }
@@ -122,21 +122,21 @@ collide_status_t collide_world_move_platform(collide_world_t *world, collide_id_
                                              const collide_mover_t *mover, collide_rider_t *riders,
                                              size_t capacity, size_t *total) {
     if (total) *total = 0;
-    collide_status_t status = aabb_check_move(world, __func__, id, &delta, mover);
+    collide_status_t status = aabbi_check_move(world, __func__, id, &delta, mover);
     if (status) return status;
-    if (!aabb_check_array(world, __func__, "riders", riders, capacity))
+    if (!aabbi_check_array(world, __func__, "riders", riders, capacity))
         return COLLIDE_ERROR_ARGUMENT;
 
-    aabb_convoy_t convoy = {.world = world, .mover = *mover, .rider_layers = rider_layers};
+    aabbi_convoy_t convoy = {.world = world, .mover = *mover, .rider_layers = rider_layers};
     convoy.mover.step_height = convoy.mover.snap = 0;
-    status = aabb_gather_convoy(&convoy, __func__, aabb_slot_of(id), delta);
+    status = aabbi_gather_convoy(&convoy, __func__, aabbi_slot_of(id), delta);
     if (status) return status;
     const uint64_t size = 2 * (uint64_t)convoy.count * sizeof(uint64_t);
-    if (!aabb_buffer_reserve(&world->host.allocator, &world->edges, size, size))
-        return aabb_fail_memory(world, __func__);
+    if (!aabbi_buffer_reserve(&world->host.allocator, &world->edges, size, size))
+        return aabbi_fail_memory(world, __func__);
 
     uint64_t *keys = world->edges.data;
-    aabb_carry_to(world, aabb_slot_of(id), &convoy.members[0].goal);
+    aabbi_carry_to(world, aabbi_slot_of(id), &convoy.members[0].goal);
     order_front_first(&convoy, delta, keys);
     drive(&convoy, keys);
     if (hold_back_stacks(&convoy)) drive(&convoy, keys);

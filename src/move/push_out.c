@@ -15,9 +15,9 @@ enum {
 };
 
 typedef struct escape {
-    aabb_scenery_t scenery;
+    aabbi_scenery_t scenery;
     aabb_box_t box;
-    aabb_body_t start;
+    aabbi_body_t start;
     bool is_exact;
     uint32_t tries;
     aabb_vec_t best;
@@ -27,7 +27,7 @@ typedef struct escape {
 /* What is in the way of one push. */
 typedef struct survey {
     const escape_t *escape;
-    aabb_body_t body;
+    aabbi_body_t body;
     bool meets_neighbour;
     double depth;
     uint32_t slot;
@@ -37,16 +37,16 @@ static double length_squared(aabb_vec_t push) {
     return (double)push.x * push.x + (double)push.y * push.y + (double)push.z * push.z;
 }
 
-static double keep_deepest(void *context, const aabb_obstacle_t *obstacle) {
+static double keep_deepest(void *context, const aabbi_obstacle_t *obstacle) {
     survey_t *survey = context;
-    const aabb_faces_t *own = &survey->body.faces, *other = &obstacle->faces;
-    const bool is_deep = aabb_core_overlaps(&survey->body, other);
-    if (!is_deep && !(survey->escape->is_exact && aabb_faces_overlap(own, other))) return 1;
-    if (is_deep && !aabb_faces_overlap(&survey->escape->start.faces, other)) {
+    const aabbi_faces_t *own = &survey->body.faces, *other = &obstacle->faces;
+    const bool is_deep = aabbi_core_overlaps(&survey->body, other);
+    if (!is_deep && !(survey->escape->is_exact && aabbi_faces_overlap(own, other))) return 1;
+    if (is_deep && !aabbi_faces_overlap(&survey->escape->start.faces, other)) {
         survey->meets_neighbour = true;
         return 1;
     }
-    const double depth = -aabb_gap(own, other, aabb_shallowest_face(own, other));
+    const double depth = -aabbi_gap(own, other, aabbi_shallowest_face(own, other));
     if (depth > survey->depth || (depth == survey->depth && obstacle->slot < survey->slot)) {
         survey->depth = depth;
         survey->slot = obstacle->slot;
@@ -60,14 +60,14 @@ static uint32_t list_exits(const escape_t *escape, aabb_vec_t push, const aabb_b
                            aabb_vec_t exits[FACE_COUNT]) {
     const aabb_box_t *box = &escape->box;
     uint32_t count = 0;
-    for (int axis = aabb_shared_axes(box, solid) - 1; axis >= 0; axis--) {
+    for (int axis = aabbi_shared_axes(box, solid) - 1; axis >= 0; axis--) {
         for (int side = AABB_HIGH; side >= AABB_LOW; side--) {
-            if (aabb_on(&push, axis) * aabb_sign(side) < 0) continue;
+            if (aabbi_on(&push, axis) * aabbi_sign(side) < 0) continue;
             aabb_vec_t exit = push;
-            *aabb_at(&exit, axis) =
+            *aabbi_at(&exit, axis) =
                 side == AABB_HIGH
-                    ? aabb_depth(aabb_on(&solid->max, axis), aabb_on(&box->min, axis))
-                    : -aabb_depth(aabb_on(&box->max, axis), aabb_on(&solid->min, axis));
+                    ? aabbi_depth(aabbi_on(&solid->max, axis), aabbi_on(&box->min, axis))
+                    : -aabbi_depth(aabbi_on(&box->max, axis), aabbi_on(&solid->min, axis));
             uint32_t at = count++;
             for (; at && length_squared(exits[at - 1]) > length_squared(exit); at--)
                 exits[at] = exits[at - 1];
@@ -83,8 +83,8 @@ static void search(escape_t *escape, aabb_vec_t push, uint32_t depth) {
         !aabb_is_valid(moved))
         return;
     escape->tries++;
-    survey_t survey = {escape, aabb_body_of(&moved, aabb_size(moved)), false, -1, AABB_NO_SLOT};
-    aabb_scenery_look(&escape->scenery, &survey.body.faces, aabb_still, keep_deepest, &survey);
+    survey_t survey = {escape, aabbi_body_of(&moved, aabb_size(moved)), false, -1, AABB_NO_SLOT};
+    aabbi_scenery_look(&escape->scenery, &survey.body.faces, aabbi_still, keep_deepest, &survey);
     if (survey.slot == AABB_NO_SLOT && !survey.meets_neighbour) {
         escape->best = push;
         escape->bound = length_squared(push);
@@ -108,7 +108,7 @@ static void find_push(escape_t *escape) {
 
     escape->bound = DBL_MIN;
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        const double reach = fabsf(aabb_on(&escape->best, axis)) + 2 * escape->start.skin[axis];
+        const double reach = fabsf(aabbi_on(&escape->best, axis)) + 2 * escape->start.skin[axis];
         escape->bound += reach * reach;
     }
     escape->tries = 0;
@@ -118,16 +118,16 @@ static void find_push(escape_t *escape) {
 
 collide_status_t collide_world_push_out(const collide_world_t *world, collide_id_t id,
                                         uint64_t solid, aabb_vec_t *push) {
-    const collide_status_t status = aabb_check_id(world, __func__, id);
+    const collide_status_t status = aabbi_check_id(world, __func__, id);
     if (status) return status;
-    if (!push) return aabb_fail_null(world, __func__, "push");
+    if (!push) return aabbi_fail_null(world, __func__, "push");
 
     const collide_mover_t mover = {.solid = solid};
-    const aabb_rules_t rules = {&mover, aabb_slot_of(id), 0, AABB_NO_SLOT, 0};
+    const aabbi_rules_t rules = {&mover, aabbi_slot_of(id), 0, AABB_NO_SLOT, 0};
     escape_t escape;
     escape.box = world->boxes[rules.self];
-    escape.start = aabb_body_of(&escape.box, aabb_size(escape.box));
-    aabb_scenery_open(&escape.scenery, world, &rules, &escape.start.faces);
+    escape.start = aabbi_body_of(&escape.box, aabb_size(escape.box));
+    aabbi_scenery_open(&escape.scenery, world, &rules, &escape.start.faces);
     find_push(&escape);
     *push = escape.best;
     return COLLIDE_OK;

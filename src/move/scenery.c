@@ -1,20 +1,20 @@
 #include "move/scenery.h"
 
 typedef struct viewer {
-    const aabb_scenery_t *scenery;
-    aabb_look_fn *look;
+    const aabbi_scenery_t *scenery;
+    aabbi_look_fn *look;
     void *context;
 } viewer_t;
 
-aabb_role_t aabb_role_of(const collide_mover_t *mover, uint64_t layers) {
+aabbi_role_t aabbi_role_of(const collide_mover_t *mover, uint64_t layers) {
     return layers & mover->one_way ? AABB_ONE_WAY
            : layers & mover->solid ? AABB_SOLID
                                    : AABB_CROSSED;
 }
 
-aabb_faces_t aabb_swept_faces(const aabb_faces_t *faces, const double delta[AABB_AXES],
-                              double margin) {
-    aabb_faces_t swept = *faces;
+aabbi_faces_t aabbi_swept_faces(const aabbi_faces_t *faces, const double delta[AABB_AXES],
+                                double margin) {
+    aabbi_faces_t swept = *faces;
     for (int axis = 0; axis < AABB_AXES; axis++) {
         swept.at[AABB_LOW][axis] += AABB_MIN(delta[axis], 0) - margin;
         swept.at[AABB_HIGH][axis] += AABB_MAX(delta[axis], 0) + margin;
@@ -26,12 +26,12 @@ static aabb_vec_t rounded(const double values[AABB_AXES]) {
     return (aabb_vec_t){(float)values[AABB_X], (float)values[AABB_Y], (float)values[AABB_Z]};
 }
 
-aabb_box_t aabb_box_around(const aabb_faces_t *faces) {
-    return aabb_widen((aabb_box_t){rounded(faces->at[AABB_LOW]), rounded(faces->at[AABB_HIGH])});
+aabb_box_t aabbi_box_around(const aabbi_faces_t *faces) {
+    return aabbi_widen((aabb_box_t){rounded(faces->at[AABB_LOW]), rounded(faces->at[AABB_HIGH])});
 }
 
-static aabb_box_t region_of(const aabb_scenery_t *scenery, const aabb_faces_t *faces) {
-    aabb_box_t box = aabb_box_around(faces);
+static aabb_box_t region_of(const aabbi_scenery_t *scenery, const aabbi_faces_t *faces) {
+    aabb_box_t box = aabbi_box_around(faces);
     /* A 2D box is met at any z, even one beyond its own. */
     if (scenery->is_2d || box.min.z <= -AABB_LIMIT || box.max.z >= AABB_LIMIT) {
         box.min.z = -FLT_MAX;
@@ -40,58 +40,58 @@ static aabb_box_t region_of(const aabb_scenery_t *scenery, const aabb_faces_t *f
     return box;
 }
 
-static bool make_obstacle(const aabb_scenery_t *scenery, const aabb_entry_t *item,
-                          aabb_obstacle_t *obstacle) {
+static bool make_obstacle(const aabbi_scenery_t *scenery, const aabbi_entry_t *item,
+                          aabbi_obstacle_t *obstacle) {
     const collide_world_t *world = scenery->search.world;
-    const aabb_rules_t *rules = &scenery->rules;
-    const uint32_t slot = aabb_target(item);
+    const aabbi_rules_t *rules = &scenery->rules;
+    const uint32_t slot = aabbi_target(item);
     if (slot == rules->self || slot == rules->platform ||
-        !aabb_search_accepts(&scenery->search, slot) ||
-        aabb_can_ride(world, slot, rules->rider_layers))
+        !aabbi_search_accepts(&scenery->search, slot) ||
+        aabbi_can_ride(world, slot, rules->rider_layers))
         return false;
-    const aabb_box_t box = aabb_entry_box(item);
-    *obstacle = (aabb_obstacle_t){aabb_obstacle_faces(&box, scenery->is_2d), slot,
-                                  aabb_role_of(rules->mover, world->layers[slot])};
+    const aabb_box_t box = aabbi_entry_box(item);
+    *obstacle = (aabbi_obstacle_t){aabbi_obstacle_faces(&box, scenery->is_2d), slot,
+                                   aabbi_role_of(rules->mover, world->layers[slot])};
     return true;
 }
 
-static bool keep_nearby(void *context, const aabb_entry_t *item) {
-    aabb_scenery_t *scenery = context;
+static bool keep_nearby(void *context, const aabbi_entry_t *item) {
+    aabbi_scenery_t *scenery = context;
     scenery->nearby_count += make_obstacle(scenery, item, &scenery->nearby[scenery->nearby_count]);
     return scenery->nearby_count < AABB_MAX_NEARBY;
 }
 
-void aabb_scenery_open(aabb_scenery_t *scenery, const collide_world_t *world,
-                       const aabb_rules_t *rules, const aabb_faces_t *reach) {
+void aabbi_scenery_open(aabbi_scenery_t *scenery, const collide_world_t *world,
+                        const aabbi_rules_t *rules, const aabbi_faces_t *reach) {
     const collide_mover_t *mover = rules->mover;
     const collide_filter_t filter = {.mask = mover->solid | mover->one_way | rules->crossed,
                                      .ignore = mover->ignore,
                                      .ignore_count = mover->ignore_count};
-    scenery->search = aabb_search_of(world, &filter);
+    scenery->search = aabbi_search_of(world, &filter);
     scenery->rules = *rules;
-    scenery->is_2d = aabb_is_2d(&world->boxes[rules->self]);
+    scenery->is_2d = aabbi_is_2d(&world->boxes[rules->self]);
     scenery->reach = region_of(scenery, reach);
     scenery->nearby_count = 0;
     scenery->has_nearby =
-        aabb_walk_region(&scenery->search.walk, &scenery->reach, keep_nearby, scenery);
+        aabbi_walk_region(&scenery->search.walk, &scenery->reach, keep_nearby, scenery);
 }
 
-static float offer(void *context, const aabb_entry_t *item, float limit) {
+static float offer(void *context, const aabbi_entry_t *item, float limit) {
     const viewer_t *viewer = context;
-    aabb_obstacle_t obstacle;
+    aabbi_obstacle_t obstacle;
     if (!make_obstacle(viewer->scenery, item, &obstacle)) return limit;
     return (float)viewer->look(viewer->context, &obstacle);
 }
 
-static bool are_apart(const aabb_faces_t *faces, const aabb_box_t *box) {
+static bool are_apart(const aabbi_faces_t *faces, const aabb_box_t *box) {
     const double *low = faces->at[AABB_LOW], *high = faces->at[AABB_HIGH];
     return (low[AABB_X] > box->max.x) | (low[AABB_Y] > box->max.y) | (low[AABB_Z] > box->max.z) |
            (high[AABB_X] < box->min.x) | (high[AABB_Y] < box->min.y) | (high[AABB_Z] < box->min.z);
 }
 
-void aabb_scenery_look(const aabb_scenery_t *scenery, const aabb_faces_t *faces,
-                       const double delta[AABB_AXES], aabb_look_fn *look, void *context) {
-    const aabb_faces_t swept = aabb_swept_faces(faces, delta, 0);
+void aabbi_scenery_look(const aabbi_scenery_t *scenery, const aabbi_faces_t *faces,
+                        const double delta[AABB_AXES], aabbi_look_fn *look, void *context) {
+    const aabbi_faces_t swept = aabbi_swept_faces(faces, delta, 0);
     const aabb_box_t region = region_of(scenery, &swept);
     if (scenery->has_nearby && aabb_contains(scenery->reach, region)) {
         for (uint32_t i = 0; i < scenery->nearby_count; i++)
@@ -99,6 +99,6 @@ void aabb_scenery_look(const aabb_scenery_t *scenery, const aabb_faces_t *faces,
         return;
     }
     viewer_t viewer = {scenery, look, context};
-    aabb_walk_cast(&scenery->search.walk, region_of(scenery, faces), rounded(delta), offer,
-                   &viewer);
+    aabbi_walk_cast(&scenery->search.walk, region_of(scenery, faces), rounded(delta), offer,
+                    &viewer);
 }

@@ -12,45 +12,46 @@
 enum { AABB_MAX_NEARBY = 48 };
 
 /* Who moves, and what it meets. */
-typedef struct aabb_rules {
+typedef struct aabbi_rules {
     const collide_mover_t *mover;
     uint32_t self;
     uint64_t crossed;      /* Layers. */
     uint32_t platform;     /* A slot to leave out, or AABB_NO_SLOT. */
     uint64_t rider_layers; /* Dynamic colliders on these are left out. */
-} aabb_rules_t;
+} aabbi_rules_t;
 
-typedef struct aabb_scenery {
-    aabb_search_t search;
-    aabb_rules_t rules;
+typedef struct aabbi_scenery {
+    aabbi_search_t search;
+    aabbi_rules_t rules;
     bool is_2d;
     bool has_nearby;
     aabb_box_t reach;
     uint32_t nearby_count;
-    aabb_obstacle_t nearby[AABB_MAX_NEARBY];
-} aabb_scenery_t;
+    aabbi_obstacle_t nearby[AABB_MAX_NEARBY];
+} aabbi_scenery_t;
 
 /* Gets an obstacle. Returns the time up to which more are wanted. */
-typedef double aabb_look_fn(void *context, const aabb_obstacle_t *obstacle);
+typedef double aabbi_look_fn(void *context, const aabbi_obstacle_t *obstacle);
 
 /* `reach` is a guess at where the mover will look. */
-void aabb_scenery_open(aabb_scenery_t *scenery, const collide_world_t *world,
-                       const aabb_rules_t *rules, const aabb_faces_t *reach);
+void aabbi_scenery_open(aabbi_scenery_t *scenery, const collide_world_t *world,
+                        const aabbi_rules_t *rules, const aabbi_faces_t *reach);
 
 /* Offers, in no set order, at least every obstacle that the faces touch as they move. */
-void aabb_scenery_look(const aabb_scenery_t *scenery, const aabb_faces_t *faces,
-                       const double delta[AABB_AXES], aabb_look_fn *look, void *context);
+void aabbi_scenery_look(const aabbi_scenery_t *scenery, const aabbi_faces_t *faces,
+                        const double delta[AABB_AXES], aabbi_look_fn *look, void *context);
 
-aabb_role_t aabb_role_of(const collide_mover_t *mover, uint64_t layers);
+aabbi_role_t aabbi_role_of(const collide_mover_t *mover, uint64_t layers);
 
-AABB_INLINE bool aabb_can_ride(const collide_world_t *world, uint32_t slot, uint64_t rider_layers) {
+AABB_INLINE bool aabbi_can_ride(const collide_world_t *world, uint32_t slot,
+                                uint64_t rider_layers) {
     return world->layers[slot] & rider_layers && world->flags[slot] & COLLIDE_DYNAMIC;
 }
 
 /* The bounds of the faces over a move, and `margin` more on every side. */
-aabb_faces_t aabb_swept_faces(const aabb_faces_t *faces, const double delta[AABB_AXES],
-                              double margin);
+aabbi_faces_t aabbi_swept_faces(const aabbi_faces_t *faces, const double delta[AABB_AXES],
+                                double margin);
 /* A box that overlaps all that the faces touch. */
-aabb_box_t aabb_box_around(const aabb_faces_t *faces);
+aabb_box_t aabbi_box_around(const aabbi_faces_t *faces);
 
 #endif

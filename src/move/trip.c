@@ -11,7 +11,7 @@ static collide_status_t check_length(const collide_world_t *world, const char *f
 static collide_status_t check_up(const collide_world_t *world, const char *function,
                                  const collide_mover_t *mover) {
     aabb_vec_t up = mover->up;
-    if (aabb_accept_vec(world, function, "mover->up", &up)) return COLLIDE_ERROR_RANGE;
+    if (aabbi_accept_vec(world, function, "mover->up", &up)) return COLLIDE_ERROR_RANGE;
     const int axis_count = (up.x != 0) + (up.y != 0) + (up.z != 0);
     if (axis_count > 1 || up.z != mover->up.z)
         return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function,
@@ -22,89 +22,90 @@ static collide_status_t check_up(const collide_world_t *world, const char *funct
     return COLLIDE_OK;
 }
 
-collide_status_t aabb_check_move(const collide_world_t *world, const char *function,
-                                 collide_id_t id, aabb_vec_t *delta, const collide_mover_t *mover) {
-    const collide_status_t status = aabb_check_id(world, function, id);
+collide_status_t aabbi_check_move(const collide_world_t *world, const char *function,
+                                  collide_id_t id, aabb_vec_t *delta,
+                                  const collide_mover_t *mover) {
+    const collide_status_t status = aabbi_check_id(world, function, id);
     if (status) return status;
-    if (!mover) return aabb_fail_null(world, function, "mover");
-    if (!aabb_is_zero(mover->reserved, sizeof mover->reserved))
-        return aabb_fail_reserved(world, function, "mover");
-    if (!aabb_check_array(world, function, "mover->ignore", mover->ignore, mover->ignore_count))
+    if (!mover) return aabbi_fail_null(world, function, "mover");
+    if (!aabbi_is_zero(mover->reserved, sizeof mover->reserved))
+        return aabbi_fail_reserved(world, function, "mover");
+    if (!aabbi_check_array(world, function, "mover->ignore", mover->ignore, mover->ignore_count))
         return COLLIDE_ERROR_ARGUMENT;
     if (mover->response > COLLIDE_BOUNCE)
         return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function,
                          "mover->response is %lu, not COLLIDE_SLIDE, _STOP or _BOUNCE",
                          (unsigned long)mover->response);
-    if (aabb_accept_vec(world, function, "delta", delta) ||
+    if (aabbi_accept_vec(world, function, "delta", delta) ||
         check_length(world, function, "step_height", mover->step_height) ||
         check_length(world, function, "snap", mover->snap))
         return COLLIDE_ERROR_RANGE;
-    if (aabb_is_2d(&world->boxes[aabb_slot_of(id)])) delta->z = 0;
+    if (aabbi_is_2d(&world->boxes[aabbi_slot_of(id)])) delta->z = 0;
     return check_up(world, function, mover);
 }
 
-collide_status_t aabb_fail_beyond(const collide_world_t *world, const char *function) {
+collide_status_t aabbi_fail_beyond(const collide_world_t *world, const char *function) {
     return AABB_FAIL(world, COLLIDE_ERROR_RANGE, function,
                      "delta would take a collider beyond AABB_LIMIT (1e18)");
 }
 
-aabb_face_t aabb_feet_of(const collide_mover_t *mover) {
+aabbi_face_t aabbi_feet_of(const collide_mover_t *mover) {
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        const float up = aabb_on(&mover->up, axis);
-        if (up != 0) return (aabb_face_t){axis, aabb_side_of(-up)};
+        const float up = aabbi_on(&mover->up, axis);
+        if (up != 0) return (aabbi_face_t){axis, aabbi_side_of(-up)};
     }
-    return (aabb_face_t){AABB_NO_AXIS, AABB_LOW};
+    return (aabbi_face_t){AABB_NO_AXIS, AABB_LOW};
 }
 
-aabb_body_t aabb_body_of_slot(const collide_world_t *world, uint32_t slot) {
-    return aabb_body_of(&world->boxes[slot], aabb_true_size(world, slot));
+aabbi_body_t aabbi_body_of_slot(const collide_world_t *world, uint32_t slot) {
+    return aabbi_body_of(&world->boxes[slot], aabbi_true_size(world, slot));
 }
 
-void aabb_trip_begin(aabb_trip_t *trip, const collide_world_t *world, const aabb_rules_t *rules,
-                     const double delta[AABB_AXES]) {
-    trip->feet = aabb_feet_of(rules->mover);
+void aabbi_trip_begin(aabbi_trip_t *trip, const collide_world_t *world, const aabbi_rules_t *rules,
+                      const double delta[AABB_AXES]) {
+    trip->feet = aabbi_feet_of(rules->mover);
     trip->box = world->boxes[rules->self];
-    trip->size = aabb_true_size(world, rules->self);
-    trip->start = aabb_body_of(&trip->box, trip->size);
-    aabb_course_begin(&trip->course, &trip->start);
+    trip->size = aabbi_true_size(world, rules->self);
+    trip->start = aabbi_body_of(&trip->box, trip->size);
+    aabbi_course_begin(&trip->course, &trip->start);
 
     const double *skin = trip->start.skin;
     const double margin = 2 * (skin[AABB_X] + skin[AABB_Y] + skin[AABB_Z]);
-    aabb_faces_t reach = aabb_swept_faces(&trip->start.faces, delta, margin);
+    aabbi_faces_t reach = aabbi_swept_faces(&trip->start.faces, delta, margin);
     if (trip->feet.axis != AABB_NO_AXIS) {
         const int axis = trip->feet.axis, side = trip->feet.side;
-        reach.at[side][axis] += aabb_sign(side) * rules->mover->snap;
-        reach.at[!side][axis] -= aabb_sign(side) * rules->mover->step_height;
+        reach.at[side][axis] += aabbi_sign(side) * rules->mover->snap;
+        reach.at[!side][axis] -= aabbi_sign(side) * rules->mover->step_height;
     }
-    aabb_scenery_open(&trip->scenery, world, rules, &reach);
+    aabbi_scenery_open(&trip->scenery, world, rules, &reach);
 }
 
 typedef struct ground_search {
-    const aabb_body_t *body;
-    aabb_face_t feet;
+    const aabbi_body_t *body;
+    aabbi_face_t feet;
     double gap;
     uint32_t slot;
 } ground_search_t;
 
-static double keep_highest(void *context, const aabb_obstacle_t *obstacle) {
+static double keep_highest(void *context, const aabbi_obstacle_t *obstacle) {
     ground_search_t *ground = context;
-    const double gap = aabb_gap(&ground->body->faces, &obstacle->faces, ground->feet);
+    const double gap = aabbi_gap(&ground->body->faces, &obstacle->faces, ground->feet);
     if (obstacle->role != AABB_CROSSED &&
         (gap < ground->gap || (gap == ground->gap && obstacle->slot < ground->slot)) &&
-        aabb_stands_on(ground->body, ground->feet, &obstacle->faces)) {
+        aabbi_stands_on(ground->body, ground->feet, &obstacle->faces)) {
         ground->gap = gap;
         ground->slot = obstacle->slot;
     }
     return 1;
 }
 
-uint32_t aabb_find_ground(const aabb_trip_t *trip, const aabb_body_t *body) {
+uint32_t aabbi_find_ground(const aabbi_trip_t *trip, const aabbi_body_t *body) {
     const int axis = trip->feet.axis;
     if (axis == AABB_NO_AXIS) return AABB_NO_SLOT;
-    aabb_faces_t soles = body->faces;
+    aabbi_faces_t soles = body->faces;
     soles.at[AABB_LOW][axis] = body->faces.at[trip->feet.side][axis] - body->skin[axis];
     soles.at[AABB_HIGH][axis] = body->faces.at[trip->feet.side][axis] + body->skin[axis];
     ground_search_t ground = {body, trip->feet, HUGE_VAL, AABB_NO_SLOT};
-    aabb_scenery_look(&trip->scenery, &soles, aabb_still, keep_highest, &ground);
+    aabbi_scenery_look(&trip->scenery, &soles, aabbi_still, keep_highest, &ground);
     return ground.slot;
 }

@@ -9,68 +9,68 @@
 
 enum { AABB_MAX_BOUNCES = 32, AABB_NO_AXIS = -1 };
 
-typedef struct aabb_leg {
-    aabb_faces_t from;
+typedef struct aabbi_leg {
+    aabbi_faces_t from;
     double travel[AABB_AXES];
-    double start, end;  /* As fractions of the whole move. */
-    aabb_block_t block; /* Its slot is AABB_NO_SLOT if nothing blocked. */
-} aabb_leg_t;
+    double start, end;   /* As fractions of the whole move. */
+    aabbi_block_t block; /* Its slot is AABB_NO_SLOT if nothing blocked. */
+} aabbi_leg_t;
 
 /* Where a body has got to. */
-typedef struct aabb_course {
-    aabb_body_t body;
+typedef struct aabbi_course {
+    aabbi_body_t body;
     bool is_pinned[AABB_SIDES][AABB_AXES]; /* The face rests on a wall. */
     double walls[AABB_SIDES][AABB_AXES];
     bool rose; /* Its last vertical motion was upward. */
     uint32_t flags;
     uint32_t leg_count;
-    aabb_leg_t legs[AABB_MAX_BOUNCES + 2]; /* The one after the last bounce, and a snap. */
-} aabb_course_t;
+    aabbi_leg_t legs[AABB_MAX_BOUNCES + 2]; /* The one after the last bounce, and a snap. */
+} aabbi_course_t;
 
-typedef struct aabb_trip {
-    aabb_scenery_t scenery;
-    aabb_face_t feet; /* On AABB_NO_AXIS if there is no up. */
+typedef struct aabbi_trip {
+    aabbi_scenery_t scenery;
+    aabbi_face_t feet; /* On AABB_NO_AXIS if there is no up. */
     aabb_vec_t size;
-    aabb_body_t start;
-    aabb_course_t course;
+    aabbi_body_t start;
+    aabbi_course_t course;
     aabb_box_t box; /* The start, until it has settled. */
-} aabb_trip_t;
+} aabbi_trip_t;
 
 /* ---- trip.c ---- */
 
 /* Checks the arguments that moves share. */
-collide_status_t aabb_check_move(const collide_world_t *world, const char *function,
-                                 collide_id_t id, aabb_vec_t *delta, const collide_mover_t *mover);
-AABB_COLD collide_status_t aabb_fail_beyond(const collide_world_t *world, const char *function);
+collide_status_t aabbi_check_move(const collide_world_t *world, const char *function,
+                                  collide_id_t id, aabb_vec_t *delta, const collide_mover_t *mover);
+AABB_COLD collide_status_t aabbi_fail_beyond(const collide_world_t *world, const char *function);
 
-aabb_face_t aabb_feet_of(const collide_mover_t *mover);
-aabb_body_t aabb_body_of_slot(const collide_world_t *world, uint32_t slot);
-void aabb_trip_begin(aabb_trip_t *trip, const collide_world_t *world, const aabb_rules_t *rules,
-                     const double delta[AABB_AXES]);
+aabbi_face_t aabbi_feet_of(const collide_mover_t *mover);
+aabbi_body_t aabbi_body_of_slot(const collide_world_t *world, uint32_t slot);
+void aabbi_trip_begin(aabbi_trip_t *trip, const collide_world_t *world, const aabbi_rules_t *rules,
+                      const double delta[AABB_AXES]);
 /* The slot of what a body stands on, or AABB_NO_SLOT. */
-uint32_t aabb_find_ground(const aabb_trip_t *trip, const aabb_body_t *body);
+uint32_t aabbi_find_ground(const aabbi_trip_t *trip, const aabbi_body_t *body);
 
 /* ---- travel.c ---- */
 
-void aabb_course_begin(aabb_course_t *course, const aabb_body_t *body);
+void aabbi_course_begin(aabbi_course_t *course, const aabbi_body_t *body);
 /* Goes by the delta, and responds to what blocks it. */
-void aabb_travel(const aabb_trip_t *trip, aabb_course_t *course, const double delta[AABB_AXES],
-                 uint32_t response);
+void aabbi_travel(const aabbi_trip_t *trip, aabbi_course_t *course, const double delta[AABB_AXES],
+                  uint32_t response);
 /* If a ledge has blocked the trip's slide, and going up, across and down gets farther, does that.
  */
-void aabb_step_up(aabb_trip_t *trip, const double delta[AABB_AXES]);
+void aabbi_step_up(aabbi_trip_t *trip, const double delta[AABB_AXES]);
 /* Drops the body, if there is ground within `depth`. */
-bool aabb_snap(aabb_trip_t *trip, double depth);
+bool aabbi_snap(aabbi_trip_t *trip, double depth);
 
 /* ---- settle.c ---- */
 
 /* Makes trip->box, and the body the same. False if it would be out of range. */
-bool aabb_settle(aabb_trip_t *trip);
+bool aabbi_settle(aabbi_trip_t *trip);
 
 /* ---- hits.c ---- */
 
 /* Writes the hits, and what the result says of them. */
-void aabb_report_hits(const aabb_trip_t *trip, collide_move_t *result, collide_cast_t *hits,
-                      size_t capacity);
+void aabbi_report_hits(const aabbi_trip_t *trip, collide_move_t *result, collide_cast_t *hits,
+                       size_t capacity);
 
 #endif

@@ -7,80 +7,80 @@
 
 #include "base/compiler.h"
 
-typedef struct aabb_best {
+typedef struct aabbi_best {
     void *items;
     size_t capacity, total;
     const void *context; /* For the order. */
-} aabb_best_t;
+} aabbi_best_t;
 
 /* Passed as a constant, so that each use compiles to its own code. */
-typedef struct aabb_order {
+typedef struct aabbi_order {
     size_t item_size; /* At most a collide_cast_t's. */
     bool (*is_before)(const void *context, const void *a, const void *b);
-} aabb_order_t;
+} aabbi_order_t;
 
 enum { AABB_BEST_INSERTION_LIMIT = 24 }; /* Up to here, insertion sort beats heapsort. */
 
-AABB_INLINE void *aabb_best_item(const aabb_best_t *best, aabb_order_t order, size_t at) {
+AABB_INLINE void *aabbi_best_item(const aabbi_best_t *best, aabbi_order_t order, size_t at) {
     return (char *)best->items + at * order.item_size;
 }
 
-AABB_INLINE bool aabb_best_is_full(const aabb_best_t *best) {
+AABB_INLINE bool aabbi_best_is_full(const aabbi_best_t *best) {
     return best->total >= best->capacity;
 }
 
 /* Puts an item in the hole at `at` of a heap of `count`, or below it. */
-AABB_INLINE void aabb_best_sink(const aabb_best_t *best, aabb_order_t order, const void *item,
-                                size_t at, size_t count) {
+AABB_INLINE void aabbi_best_sink(const aabbi_best_t *best, aabbi_order_t order, const void *item,
+                                 size_t at, size_t count) {
     collide_cast_t held;
     memcpy(&held, item, order.item_size);
     for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
         if (child + 1 < count)
-            child += order.is_before(best->context, aabb_best_item(best, order, child),
-                                     aabb_best_item(best, order, child + 1));
-        if (!order.is_before(best->context, &held, aabb_best_item(best, order, child))) break;
-        memcpy(aabb_best_item(best, order, at), aabb_best_item(best, order, child),
+            child += order.is_before(best->context, aabbi_best_item(best, order, child),
+                                     aabbi_best_item(best, order, child + 1));
+        if (!order.is_before(best->context, &held, aabbi_best_item(best, order, child))) break;
+        memcpy(aabbi_best_item(best, order, at), aabbi_best_item(best, order, child),
                order.item_size);
     }
-    memcpy(aabb_best_item(best, order, at), &held, order.item_size);
+    memcpy(aabbi_best_item(best, order, at), &held, order.item_size);
 }
 
-AABB_INLINE void aabb_best_make_heap(const aabb_best_t *best, aabb_order_t order, size_t count) {
+AABB_INLINE void aabbi_best_make_heap(const aabbi_best_t *best, aabbi_order_t order, size_t count) {
     for (size_t at = count / 2; at--;)
-        aabb_best_sink(best, order, aabb_best_item(best, order, at), at, count);
+        aabbi_best_sink(best, order, aabbi_best_item(best, order, at), at, count);
 }
 
-AABB_INLINE void aabb_best_offer(aabb_best_t *best, aabb_order_t order, const void *item) {
+AABB_INLINE void aabbi_best_offer(aabbi_best_t *best, aabbi_order_t order, const void *item) {
     if (best->total < best->capacity) {
-        memcpy(aabb_best_item(best, order, best->total), item, order.item_size);
-        if (best->total + 1 == best->capacity) aabb_best_make_heap(best, order, best->capacity);
+        memcpy(aabbi_best_item(best, order, best->total), item, order.item_size);
+        if (best->total + 1 == best->capacity) aabbi_best_make_heap(best, order, best->capacity);
     } else if (best->capacity && order.is_before(best->context, item, best->items)) {
-        aabb_best_sink(best, order, item, 0, best->capacity);
+        aabbi_best_sink(best, order, item, 0, best->capacity);
     }
     best->total++;
 }
 
 /* Sorts what was kept, and returns how many that is. */
-AABB_INLINE size_t aabb_best_finish(const aabb_best_t *best, aabb_order_t order) {
+AABB_INLINE size_t aabbi_best_finish(const aabbi_best_t *best, aabbi_order_t order) {
     const size_t count = AABB_MIN(best->total, best->capacity);
     collide_cast_t held;
     if (count > AABB_BEST_INSERTION_LIMIT) {
-        aabb_best_make_heap(best, order, count);
+        aabbi_best_make_heap(best, order, count);
         for (size_t end = count - 1; end; end--) {
             memcpy(&held, best->items, order.item_size);
-            aabb_best_sink(best, order, aabb_best_item(best, order, end), 0, end);
-            memcpy(aabb_best_item(best, order, end), &held, order.item_size);
+            aabbi_best_sink(best, order, aabbi_best_item(best, order, end), 0, end);
+            memcpy(aabbi_best_item(best, order, end), &held, order.item_size);
         }
         return count;
     }
     for (size_t next = 1; next < count; next++) {
-        memcpy(&held, aabb_best_item(best, order, next), order.item_size);
+        memcpy(&held, aabbi_best_item(best, order, next), order.item_size);
         size_t at = next;
-        for (; at && order.is_before(best->context, &held, aabb_best_item(best, order, at - 1));
+        for (; at && order.is_before(best->context, &held, aabbi_best_item(best, order, at - 1));
              at--)
-            memcpy(aabb_best_item(best, order, at), aabb_best_item(best, order, at - 1),
+            memcpy(aabbi_best_item(best, order, at), aabbi_best_item(best, order, at - 1),
                    order.item_size);
-        memcpy(aabb_best_item(best, order, at), &held, order.item_size);
+        memcpy(aabbi_best_item(best, order, at), &held, order.item_size);
     }
     return count;
 }

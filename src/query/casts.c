@@ -4,8 +4,8 @@
 #include "query/search.h"
 
 typedef struct cast_search {
-    aabb_search_t search;
-    aabb_best_t best;
+    aabbi_search_t search;
+    aabbi_best_t best;
     aabb_box_t box;
     aabb_vec_t delta;
     bool is_ray;
@@ -21,31 +21,31 @@ static bool is_sooner(const void *context, const void *a, const void *b) {
                                              : first->id < second->id;
 }
 
-static const aabb_order_t by_fraction = {sizeof(collide_cast_t), is_sooner};
+static const aabbi_order_t by_fraction = {sizeof(collide_cast_t), is_sooner};
 
-static float keep(void *context, const aabb_entry_t *item, float limit) {
+static float keep(void *context, const aabbi_entry_t *item, float limit) {
     cast_search_t *cast = context;
     const collide_world_t *world = cast->search.world;
-    const uint32_t slot = aabb_target(item);
+    const uint32_t slot = aabbi_target(item);
     AABB_PREFETCH(&world->ids[slot]);
     AABB_PREFETCH(&world->users[slot]);
     AABB_PREFETCH(&world->layers[slot]);
-    if (!aabb_search_accepts(&cast->search, slot)) return limit;
+    if (!aabbi_search_accepts(&cast->search, slot)) return limit;
 
-    const aabb_box_t other = aabb_entry_box(item);
+    const aabb_box_t other = aabbi_entry_box(item);
     collide_cast_t found = {.id = slot};
-    found.blocked = cast->is_ray ? aabb_cast_ray(&other, cast->box.min, cast->delta, &found.hit)
-                                 : aabb_cast_box(&cast->box, cast->delta, &other, &found.hit);
+    found.blocked = cast->is_ray ? aabbi_cast_ray(&other, cast->box.min, cast->delta, &found.hit)
+                                 : aabbi_cast_box(&cast->box, cast->delta, &other, &found.hit);
     if (found.blocked == AABB_MISS) return limit;
-    aabb_best_offer(&cast->best, by_fraction, &found);
+    aabbi_best_offer(&cast->best, by_fraction, &found);
     const collide_cast_t *last = cast->best.items;
-    return cast->counts_all || !aabb_best_is_full(&cast->best) ? limit : last->hit.fraction;
+    return cast->counts_all || !aabbi_best_is_full(&cast->best) ? limit : last->hit.fraction;
 }
 
 static bool accept_start(cast_search_t *cast, const char *function) {
     const collide_world_t *world = cast->search.world;
-    if (!cast->is_ray) return !aabb_accept_box(world, function, "box", &cast->box);
-    if (aabb_accept_vec(world, function, "origin", &cast->box.min)) return false;
+    if (!cast->is_ray) return !aabbi_accept_box(world, function, "box", &cast->box);
+    if (aabbi_accept_vec(world, function, "origin", &cast->box.min)) return false;
     cast->box.max = cast->box.min;
     return true;
 }
@@ -54,14 +54,14 @@ static size_t run(cast_search_t *cast, const collide_world_t *world, const char 
                   const collide_filter_t *filter, size_t *total) {
     collide_cast_t *hits = cast->best.items;
     cast->counts_all = total != NULL;
-    if (aabb_begin_search(&cast->search, world, function, filter) &&
-        aabb_check_array(world, function, "hits", hits, cast->best.capacity) &&
-        accept_start(cast, function) && !aabb_accept_vec(world, function, "delta", &cast->delta) &&
+    if (aabbi_begin_search(&cast->search, world, function, filter) &&
+        aabbi_check_array(world, function, "hits", hits, cast->best.capacity) &&
+        accept_start(cast, function) && !aabbi_accept_vec(world, function, "delta", &cast->delta) &&
         (cast->best.capacity || total))
-        aabb_walk_cast(&cast->search.walk, cast->box, cast->delta, keep, cast);
+        aabbi_walk_cast(&cast->search.walk, cast->box, cast->delta, keep, cast);
 
-    const size_t count = aabb_best_finish(&cast->best, by_fraction);
-    for (size_t i = 0; i < count; i++) aabb_name_cast(world, &hits[i], false);
+    const size_t count = aabbi_best_finish(&cast->best, by_fraction);
+    for (size_t i = 0; i < count; i++) aabbi_name_cast(world, &hits[i], false);
     if (total) *total = cast->best.total;
     return count;
 }

@@ -3,14 +3,14 @@
 #include "query/search.h"
 
 typedef struct nearest_search {
-    aabb_search_t search;
-    aabb_best_t best;
+    aabbi_search_t search;
+    aabbi_best_t best;
     aabb_vec_t point;
     double radius_squared;
 } nearest_search_t;
 
 static double distance_squared(const nearest_search_t *nearest, collide_id_t id) {
-    return aabb_distance_squared(&nearest->search.world->boxes[aabb_slot_of(id)], nearest->point);
+    return aabbi_distance_squared(&nearest->search.world->boxes[aabbi_slot_of(id)], nearest->point);
 }
 
 static bool is_closer(const void *context, const void *a, const void *b) {
@@ -20,20 +20,20 @@ static bool is_closer(const void *context, const void *a, const void *b) {
     const double to_first = distance_squared(context, first);
     const double to_second = distance_squared(context, second);
     return to_first != to_second ? to_first < to_second
-                                 : aabb_slot_of(first) < aabb_slot_of(second);
+                                 : aabbi_slot_of(first) < aabbi_slot_of(second);
 }
 
-static const aabb_order_t by_distance = {sizeof(collide_id_t), is_closer};
+static const aabbi_order_t by_distance = {sizeof(collide_id_t), is_closer};
 
-static float keep(void *context, const aabb_entry_t *item, float limit) {
+static float keep(void *context, const aabbi_entry_t *item, float limit) {
     nearest_search_t *nearest = context;
-    const collide_id_t id = nearest->search.world->ids[aabb_target(item)];
+    const collide_id_t id = nearest->search.world->ids[aabbi_target(item)];
     if (distance_squared(nearest, id) > nearest->radius_squared ||
-        !aabb_search_accepts(&nearest->search, aabb_target(item)))
+        !aabbi_search_accepts(&nearest->search, aabbi_target(item)))
         return limit;
-    aabb_best_offer(&nearest->best, by_distance, &id);
+    aabbi_best_offer(&nearest->best, by_distance, &id);
     const collide_id_t *farthest = nearest->best.items;
-    return aabb_best_is_full(&nearest->best) ? (float)distance_squared(nearest, *farthest) : limit;
+    return aabbi_best_is_full(&nearest->best) ? (float)distance_squared(nearest, *farthest) : limit;
 }
 
 size_t collide_world_nearest(const collide_world_t *world, aabb_vec_t point, float radius,
@@ -41,16 +41,16 @@ size_t collide_world_nearest(const collide_world_t *world, aabb_vec_t point, flo
     nearest_search_t nearest = {.best = {ids, capacity, 0, &nearest},
                                 .point = point,
                                 .radius_squared = (double)radius * (double)radius};
-    if (!aabb_begin_search(&nearest.search, world, __func__, filter) ||
-        !aabb_check_array(world, __func__, "ids", ids, capacity) ||
-        aabb_accept_vec(world, __func__, "point", &nearest.point))
+    if (!aabbi_begin_search(&nearest.search, world, __func__, filter) ||
+        !aabbi_check_array(world, __func__, "ids", ids, capacity) ||
+        aabbi_accept_vec(world, __func__, "point", &nearest.point))
         return 0;
     if (!(radius >= 0)) {
-        aabb_report(&world->host, COLLIDE_ERROR_RANGE, __func__,
-                    "radius is %g; it must be 0 or more", (double)radius);
+        aabbi_report(&world->host, COLLIDE_ERROR_RANGE, __func__,
+                     "radius is %g; it must be 0 or more", (double)radius);
         return 0;
     }
     const float limit = (float)AABB_MIN(nearest.radius_squared, (double)FLT_MAX);
-    if (capacity) aabb_walk_around(&nearest.search.walk, nearest.point, limit, keep, &nearest);
-    return aabb_best_finish(&nearest.best, by_distance);
+    if (capacity) aabbi_walk_around(&nearest.search.walk, nearest.point, limit, keep, &nearest);
+    return aabbi_best_finish(&nearest.best, by_distance);
 }

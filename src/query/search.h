@@ -7,26 +7,26 @@
 #include "index/walk.h"
 #include "world/errors.h"
 
-typedef struct aabb_search {
+typedef struct aabbi_search {
     const collide_world_t *world;
-    aabb_walk_t walk;
+    aabbi_walk_t walk;
     const collide_id_t *ignore;
     size_t ignore_count;
     bool knows_layers; /* Then the column of layers, which is seldom cached, need not be read. */
-} aabb_search_t;
+} aabbi_search_t;
 
 /* For a world and a filter that have been checked. */
-aabb_search_t aabb_search_of(const collide_world_t *world, const collide_filter_t *filter);
+aabbi_search_t aabbi_search_of(const collide_world_t *world, const collide_filter_t *filter);
 
 /* False, and reported, if the world or the filter is bad. */
-bool aabb_begin_search(aabb_search_t *search, const collide_world_t *world, const char *function,
-                       const collide_filter_t *filter);
+bool aabbi_begin_search(aabbi_search_t *search, const collide_world_t *world, const char *function,
+                        const collide_filter_t *filter);
 
 /* For a collider that a walk has offered. */
-AABB_INLINE bool aabb_search_accepts(const aabb_search_t *search, uint32_t slot) {
+AABB_INLINE bool aabbi_search_accepts(const aabbi_search_t *search, uint32_t slot) {
     if (!search->knows_layers && !(search->world->layers[slot] & search->walk.mask)) return false;
     for (size_t i = 0; i < search->ignore_count; i++) {
-        if (aabb_slot_of(search->ignore[i]) == slot &&
+        if (aabbi_slot_of(search->ignore[i]) == slot &&
             search->ignore[i] == search->world->ids[slot])
             return false;
     }
@@ -34,8 +34,8 @@ AABB_INLINE bool aabb_search_accepts(const aabb_search_t *search, uint32_t slot)
 }
 
 /* Completes a cast that has only a slot for its id. */
-AABB_INLINE void aabb_name_cast(const collide_world_t *world, collide_cast_t *cast, bool blocked) {
-    const uint32_t slot = aabb_slot_of(cast->id);
+AABB_INLINE void aabbi_name_cast(const collide_world_t *world, collide_cast_t *cast, bool blocked) {
+    const uint32_t slot = aabbi_slot_of(cast->id);
     cast->id = world->ids[slot];
     cast->user = world->users[slot];
     cast->layers = world->layers[slot];

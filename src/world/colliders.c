@@ -2,17 +2,17 @@
  * can fail first, where it shows no effect, and only then edits the columns. */
 #include "world/errors.h"
 
-void aabb_restate(collide_world_t *world, uint32_t slot) {
-    if (aabb_begin_change(world, slot) && aabb_is_indexed(world, slot))
-        aabb_index_note_change(&world->index, slot);
+void aabbi_restate(collide_world_t *world, uint32_t slot) {
+    if (aabbi_begin_change(world, slot) && aabbi_is_indexed(world, slot))
+        aabbi_index_note_change(&world->index, slot);
     world->restated_count += !(world->marks[slot] & AABB_RESTATED);
     world->marks[slot] |= AABB_RESTATED;
 }
 
-aabb_entry_t aabb_entry_of_slot(const collide_world_t *world, uint32_t slot) {
+aabbi_entry_t aabbi_entry_of_slot(const collide_world_t *world, uint32_t slot) {
     /* Queries must find one that sits out a step. With no mask, a crowd of them costs no join. */
     const uint64_t mask = world->flags[slot] & COLLIDE_SKIP_FIRST_STEP ? 0 : world->masks[slot];
-    return aabb_entry(&world->boxes[slot], slot, aabb_sight(world->layers[slot], mask));
+    return aabbi_entry(&world->boxes[slot], slot, aabbi_sight(world->layers[slot], mask));
 }
 
 /* Picks the group for a collider that is to have these properties, and makes room in it. */
@@ -20,30 +20,30 @@ static bool reserve_group(collide_world_t *world, uint32_t flags, uint64_t layer
                           uint32_t *group) {
     *group = AABB_NO_GROUP;
     if (flags & COLLIDE_DISABLED) return true;
-    *group = aabb_index_choose_group(&world->index, flags & COLLIDE_DYNAMIC, layers, mask);
-    return aabb_index_reserve(&world->index, *group);
+    *group = aabbi_index_choose_group(&world->index, flags & COLLIDE_DYNAMIC, layers, mask);
+    return aabbi_index_reserve(&world->index, *group);
 }
 
 static void enter_group(collide_world_t *world, uint32_t slot, uint32_t group) {
-    if (aabb_is_indexed(world, slot)) aabb_index_remove(&world->index, slot);
-    aabb_restate(world, slot);
+    if (aabbi_is_indexed(world, slot)) aabbi_index_remove(&world->index, slot);
+    aabbi_restate(world, slot);
     if (group == AABB_NO_GROUP) return;
-    const aabb_entry_t entry = aabb_entry_of_slot(world, slot);
-    aabb_index_admit(&world->index, group, world->layers[slot], world->masks[slot],
-                     world->flags[slot] & COLLIDE_SKIP_FIRST_STEP);
-    aabb_index_insert(&world->index, group, &entry);
+    const aabbi_entry_t entry = aabbi_entry_of_slot(world, slot);
+    aabbi_index_admit(&world->index, group, world->layers[slot], world->masks[slot],
+                      world->flags[slot] & COLLIDE_SKIP_FIRST_STEP);
+    aabbi_index_insert(&world->index, group, &entry);
 }
 
 static collide_status_t check_collider(const collide_world_t *world, const char *function,
                                        const collide_collider_t *collider) {
-    if (!collider) return aabb_fail_null(world, function, "collider");
+    if (!collider) return aabbi_fail_null(world, function, "collider");
     const uint32_t unknown_flags = collider->flags & ~(uint32_t)AABB_KNOWN_FLAGS;
     if (unknown_flags)
         return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function,
                          "collider->flags has the unknown bits 0x%lx",
                          (unsigned long)unknown_flags);
     if (collider->reserved[0] | collider->reserved[1] | collider->reserved[2])
-        return aabb_fail_reserved(world, function, "collider");
+        return aabbi_fail_reserved(world, function, "collider");
     if (!world->free_count && world->slot_count == AABB_MAX_SLOTS)
         return AABB_FAIL(world, COLLIDE_ERROR_LIMIT, function, "all %lu slots are in use",
                          (unsigned long)AABB_MAX_SLOTS);
@@ -52,16 +52,16 @@ static collide_status_t check_collider(const collide_world_t *world, const char 
 
 collide_status_t collide_world_add(collide_world_t *world, const collide_collider_t *collider,
                                    collide_id_t *id) {
-    if (!aabb_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
+    if (!aabbi_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
     const collide_status_t status = check_collider(world, __func__, collider);
     if (status) return status;
     aabb_box_t box = collider->box;
-    if (aabb_accept_box(world, __func__, "collider->box", &box)) return COLLIDE_ERROR_RANGE;
+    if (aabbi_accept_box(world, __func__, "collider->box", &box)) return COLLIDE_ERROR_RANGE;
 
     uint32_t group, slot;
     if (!reserve_group(world, collider->flags, collider->layers, collider->mask, &group) ||
-        !aabb_take_slot(world, &slot))
-        return aabb_fail_memory(world, __func__);
+        !aabbi_take_slot(world, &slot))
+        return aabbi_fail_memory(world, __func__);
     world->boxes[slot] = box;
     world->layers[slot] = collider->layers;
     world->masks[slot] = collider->mask;
@@ -73,38 +73,38 @@ collide_status_t collide_world_add(collide_world_t *world, const collide_collide
 }
 
 collide_status_t collide_world_remove(collide_world_t *world, collide_id_t id) {
-    const collide_status_t status = aabb_check_id(world, __func__, id);
+    const collide_status_t status = aabbi_check_id(world, __func__, id);
     if (status) return status;
-    enter_group(world, aabb_slot_of(id), AABB_NO_GROUP);
-    aabb_give_slot(world, aabb_slot_of(id));
+    enter_group(world, aabbi_slot_of(id), AABB_NO_GROUP);
+    aabbi_give_slot(world, aabbi_slot_of(id));
     return COLLIDE_OK;
 }
 
 void collide_world_clear(collide_world_t *world) {
-    if (!aabb_check_world(world, __func__)) return;
-    aabb_index_clear(&world->index);
+    if (!aabbi_check_world(world, __func__)) return;
+    aabbi_index_clear(&world->index);
     for (uint32_t slot = 0; world->collider_count; slot++) {
         if (world->ids[slot] == COLLIDE_NONE) continue;
         world->group_of[slot] = AABB_NO_GROUP;
-        aabb_restate(world, slot);
-        aabb_give_slot(world, slot);
+        aabbi_restate(world, slot);
+        aabbi_give_slot(world, slot);
     }
 }
 
 size_t collide_world_count(const collide_world_t *world) {
-    return aabb_check_world(world, __func__) ? world->collider_count : 0;
+    return aabbi_check_world(world, __func__) ? world->collider_count : 0;
 }
 
 bool collide_world_has(const collide_world_t *world, collide_id_t id) {
-    return aabb_check_world(world, __func__) && aabb_world_has(world, id);
+    return aabbi_check_world(world, __func__) && aabbi_world_has(world, id);
 }
 
 collide_status_t collide_world_get(const collide_world_t *world, collide_id_t id,
                                    collide_collider_t *collider) {
-    const collide_status_t status = aabb_check_id(world, __func__, id);
+    const collide_status_t status = aabbi_check_id(world, __func__, id);
     if (status) return status;
-    if (!collider) return aabb_fail_null(world, __func__, "collider");
-    const uint32_t slot = aabb_slot_of(id);
+    if (!collider) return aabbi_fail_null(world, __func__, "collider");
+    const uint32_t slot = aabbi_slot_of(id);
     *collider = (collide_collider_t){.box = world->boxes[slot],
                                      .layers = world->layers[slot],
                                      .mask = world->masks[slot],
@@ -119,7 +119,7 @@ static collide_status_t regroup(collide_world_t *world, const char *function, ui
         return COLLIDE_OK;
     uint32_t group;
     if (!reserve_group(world, flags, layers, mask, &group))
-        return aabb_fail_memory(world, function);
+        return aabbi_fail_memory(world, function);
     world->flags[slot] = flags;
     world->layers[slot] = layers;
     world->masks[slot] = mask;
@@ -129,17 +129,17 @@ static collide_status_t regroup(collide_world_t *world, const char *function, ui
 
 collide_status_t collide_world_set_filter(collide_world_t *world, collide_id_t id, uint64_t layers,
                                           uint64_t mask) {
-    const collide_status_t status = aabb_check_id(world, __func__, id);
+    const collide_status_t status = aabbi_check_id(world, __func__, id);
     if (status) return status;
-    const uint32_t slot = aabb_slot_of(id);
+    const uint32_t slot = aabbi_slot_of(id);
     return regroup(world, __func__, slot, world->flags[slot], layers, mask);
 }
 
 static collide_status_t set_flag(collide_world_t *world, const char *function, collide_id_t id,
                                  uint32_t flag, bool on) {
-    const collide_status_t status = aabb_check_id(world, function, id);
+    const collide_status_t status = aabbi_check_id(world, function, id);
     if (status) return status;
-    const uint32_t slot = aabb_slot_of(id);
+    const uint32_t slot = aabbi_slot_of(id);
     const uint32_t flags = on ? world->flags[slot] | flag : world->flags[slot] & ~flag;
     return regroup(world, function, slot, flags, world->layers[slot], world->masks[slot]);
 }
@@ -153,10 +153,10 @@ collide_status_t collide_world_set_enabled(collide_world_t *world, collide_id_t 
 }
 
 collide_status_t collide_world_set_user(collide_world_t *world, collide_id_t id, uint64_t user) {
-    const collide_status_t status = aabb_check_id(world, __func__, id);
+    const collide_status_t status = aabbi_check_id(world, __func__, id);
     if (status) return status;
-    const uint32_t slot = aabb_slot_of(id);
-    if (user != world->users[slot]) aabb_restate(world, slot);
+    const uint32_t slot = aabbi_slot_of(id);
+    if (user != world->users[slot]) aabbi_restate(world, slot);
     world->users[slot] = user;
     return COLLIDE_OK;
 }

@@ -7,22 +7,22 @@
 
 static bool is_size(float size) { return size >= 0 && size <= 2 * AABB_LIMIT; }
 
-static const char *present_fault(const aabb_saved_slot_t *saved, bool is_2d) {
+static const char *present_fault(const aabbi_saved_slot_t *saved, bool is_2d) {
     if (!(saved->state & AABB_SAVED_LIVE)) {
-        const bool is_blank = aabb_is_zero(&saved->box, sizeof saved->box) &&
-                              aabb_is_zero(&saved->size, sizeof saved->size) &&
+        const bool is_blank = aabbi_is_zero(&saved->box, sizeof saved->box) &&
+                              aabbi_is_zero(&saved->size, sizeof saved->size) &&
                               !(saved->flags | saved->layers | saved->mask | saved->user);
         return is_blank ? NULL : "is free but not blank";
     }
     if (saved->flags & ~(uint32_t)AABB_KNOWN_FLAGS) return "has an unknown flag";
     if (!aabb_is_valid(saved->box)) return "has an invalid box";
-    if (is_2d && !aabb_is_2d(&saved->box)) return "has a 3D box in a 2D world";
+    if (is_2d && !aabbi_is_2d(&saved->box)) return "has a 3D box in a 2D world";
     if (!is_size(saved->size.x) || !is_size(saved->size.y) || !is_size(saved->size.z))
         return "has an invalid size";
     return NULL;
 }
 
-static const char *slot_fault(const aabb_saved_slot_t *saved, bool is_2d) {
+static const char *slot_fault(const aabbi_saved_slot_t *saved, bool is_2d) {
     if (saved->state & ~(uint32_t)(AABB_SAVED_LIVE | AABB_SAVED_WAS_DYNAMIC))
         return "has an unknown state";
     if (!saved->generation || saved->past_generation > saved->generation)
@@ -34,20 +34,20 @@ static const char *slot_fault(const aabb_saved_slot_t *saved, bool is_2d) {
 }
 
 static bool is_hit(aabb_vec_t hit, bool is_2d) {
-    const bool on_x = aabb_float_bits(hit.x) << 1, on_y = aabb_float_bits(hit.y) << 1,
-               on_z = aabb_float_bits(hit.z) << 1;
+    const bool on_x = aabbi_float_bits(hit.x) << 1, on_y = aabbi_float_bits(hit.y) << 1,
+               on_z = aabbi_float_bits(hit.z) << 1;
     return on_x + on_y + on_z == 1 && !(on_z && is_2d) && isfinite(hit.x + hit.y + hit.z);
 }
 
-static const char *list_fault(const aabb_snapshot_t *snapshot, uint32_t slot, uint32_t first) {
-    const aabb_saved_slot_t self = aabb_saved_slot(snapshot, slot);
+static const char *list_fault(const aabbi_snapshot_t *snapshot, uint32_t slot, uint32_t first) {
+    const aabbi_saved_slot_t self = aabbi_saved_slot(snapshot, slot);
     if (self.list_length > snapshot->header.contact_count - first) return "has too long a list";
     uint32_t least_rank = 0;
     for (uint32_t i = first; i < first + self.list_length; i++) {
-        const aabb_saved_contact_t contact = aabb_saved_contact(snapshot, i);
+        const aabbi_saved_contact_t contact = aabbi_saved_contact(snapshot, i);
         if (contact.other >= snapshot->header.slot_count || contact.other == slot)
             return "lists an impossible index";
-        const aabb_saved_slot_t other = aabb_saved_slot(snapshot, contact.other);
+        const aabbi_saved_slot_t other = aabbi_saved_slot(snapshot, contact.other);
         if (!other.past_layers || !((self.state | other.state) & AABB_SAVED_WAS_DYNAMIC))
             return "lists a collider that it cannot have seen";
         const uint32_t rank =
@@ -59,21 +59,21 @@ static const char *list_fault(const aabb_snapshot_t *snapshot, uint32_t slot, ui
     return NULL;
 }
 
-static bool was_issued(const aabb_snapshot_t *snapshot, collide_id_t id) {
-    return aabb_slot_of(id) < snapshot->header.slot_count && aabb_generation_of(id) &&
-           aabb_generation_of(id) <= aabb_saved_slot(snapshot, aabb_slot_of(id)).generation;
+static bool was_issued(const aabbi_snapshot_t *snapshot, collide_id_t id) {
+    return aabbi_slot_of(id) < snapshot->header.slot_count && aabbi_generation_of(id) &&
+           aabbi_generation_of(id) <= aabbi_saved_slot(snapshot, aabbi_slot_of(id)).generation;
 }
 
 static uint64_t order_of(collide_event_t event) {
-    return (uint64_t)aabb_slot_of(event.self) << 32 | aabb_slot_of(event.other);
+    return (uint64_t)aabbi_slot_of(event.self) << 32 | aabbi_slot_of(event.other);
 }
 
-static const char *ended_fault(const aabb_snapshot_t *snapshot, uint32_t i) {
-    const collide_event_t event = aabb_saved_ended(snapshot, i);
+static const char *ended_fault(const aabbi_snapshot_t *snapshot, uint32_t i) {
+    const collide_event_t event = aabbi_saved_ended(snapshot, i);
     if (!was_issued(snapshot, event.self) || !was_issued(snapshot, event.other) ||
-        aabb_slot_of(event.self) == aabb_slot_of(event.other))
+        aabbi_slot_of(event.self) == aabbi_slot_of(event.other))
         return "has an impossible id";
-    if (i && order_of(event) <= order_of(aabb_saved_ended(snapshot, i - 1)))
+    if (i && order_of(event) <= order_of(aabbi_saved_ended(snapshot, i - 1)))
         return "is out of order";
     return NULL;
 }
@@ -81,11 +81,11 @@ static const char *ended_fault(const aabb_snapshot_t *snapshot, uint32_t i) {
 #define REFUSE(...) AABB_FAIL(world, COLLIDE_ERROR_SNAPSHOT, function, __VA_ARGS__)
 
 static collide_status_t check_records(const collide_world_t *world, const char *function,
-                                      const aabb_snapshot_t *snapshot) {
-    const aabb_saved_header_t *header = &snapshot->header;
+                                      const aabbi_snapshot_t *snapshot) {
+    const aabbi_saved_header_t *header = &snapshot->header;
     uint32_t listed = 0;
     for (uint32_t slot = 0; slot < header->slot_count; slot++) {
-        const aabb_saved_slot_t saved = aabb_saved_slot(snapshot, slot);
+        const aabbi_saved_slot_t saved = aabbi_saved_slot(snapshot, slot);
         const char *fault = slot_fault(&saved, header->dimensions == 2);
         if (!fault) fault = list_fault(snapshot, slot, listed);
         if (fault)
@@ -104,25 +104,27 @@ static collide_status_t check_records(const collide_world_t *world, const char *
 
 static bool checksum_holds(const uint8_t *bytes, size_t size) {
     const uint8_t *end = bytes + size - AABB_CHECKSUM_SIZE;
-    aabb_checksum_t sum = AABB_CHECKSUM_START;
-    for (; bytes < end; bytes += AABB_WORD_SIZE) sum = aabb_checksum_add(sum, aabb_read_u64(bytes));
-    return aabb_checksum_end(sum) == aabb_read_u64(end);
+    aabbi_checksum_t sum = AABB_CHECKSUM_START;
+    for (; bytes < end; bytes += AABB_WORD_SIZE)
+        sum = aabbi_checksum_add(sum, aabbi_read_u64(bytes));
+    return aabbi_checksum_end(sum) == aabbi_read_u64(end);
 }
 
-collide_status_t aabb_open_snapshot(const collide_world_t *world, const char *function,
-                                    const uint8_t *bytes, size_t size, aabb_snapshot_t *snapshot) {
-    if (size >= AABB_WORD_SIZE && aabb_read_u64(bytes) != AABB_SNAPSHOT_MAGIC)
+collide_status_t aabbi_open_snapshot(const collide_world_t *world, const char *function,
+                                     const uint8_t *bytes, size_t size,
+                                     aabbi_snapshot_t *snapshot) {
+    if (size >= AABB_WORD_SIZE && aabbi_read_u64(bytes) != AABB_SNAPSHOT_MAGIC)
         return REFUSE("the bytes are not a snapshot: they do not start with AABBSNAP");
     if (size < AABB_HEADER_SIZE)
         return REFUSE("the snapshot is truncated: %lu bytes hold no header", (unsigned long)size);
-    const aabb_saved_header_t header = {aabb_read_u32(bytes + 8),  aabb_read_u32(bytes + 12),
-                                        aabb_read_u32(bytes + 16), aabb_read_u32(bytes + 20),
-                                        aabb_read_u32(bytes + 24), aabb_read_u32(bytes + 28)};
+    const aabbi_saved_header_t header = {aabbi_read_u32(bytes + 8),  aabbi_read_u32(bytes + 12),
+                                         aabbi_read_u32(bytes + 16), aabbi_read_u32(bytes + 20),
+                                         aabbi_read_u32(bytes + 24), aabbi_read_u32(bytes + 28)};
     if (header.version > AABB_SNAPSHOT_VERSION)
         return REFUSE(
             "the snapshot has format %lu, from a newer release; libaabb %s reads up to %d",
             (unsigned long)header.version, aabb_version(), AABB_SNAPSHOT_VERSION);
-    const uint64_t stated_size = aabb_snapshot_size(&header);
+    const uint64_t stated_size = aabbi_snapshot_size(&header);
     if (size != stated_size)
         return REFUSE("the snapshot is %s: size is %.0f bytes, and its header says %.0f",
                       size < stated_size ? "truncated" : "followed by other bytes", (double)size,

@@ -7,11 +7,11 @@
 
 typedef struct writer {
     uint8_t *at; /* NULL to only sum, and then `user` values count as 0. */
-    aabb_checksum_t sum;
+    aabbi_checksum_t sum;
 } writer_t;
 
 AABB_INLINE void put(writer_t *writer, uint64_t word) {
-    writer->sum = aabb_checksum_add(writer->sum, word);
+    writer->sum = aabbi_checksum_add(writer->sum, word);
     if (!writer->at) return;
     uint8_t bytes[AABB_WORD_SIZE];
     AABB_UNROLL
@@ -25,47 +25,47 @@ AABB_INLINE void put_halves(writer_t *writer, uint32_t first, uint32_t second) {
 }
 
 AABB_INLINE void put_floats(writer_t *writer, float first, float second) {
-    put_halves(writer, aabb_float_bits(first), aabb_float_bits(second));
+    put_halves(writer, aabbi_float_bits(first), aabbi_float_bits(second));
 }
 
 AABB_INLINE void put_user(writer_t *writer, uint64_t user) { put(writer, writer->at ? user : 0); }
 
-static aabb_saved_header_t header_of(const collide_world_t *world) {
+static aabbi_saved_header_t header_of(const collide_world_t *world) {
     const collide_event_t *events = world->events.data;
     uint32_t ended_count = 0;
     while (ended_count < world->event_count && events[ended_count].kind == COLLIDE_ENDED)
         ended_count++;
-    return (aabb_saved_header_t){.version = AABB_SNAPSHOT_VERSION,
-                                 .dimensions = world->is_2d ? 2 : 3,
-                                 .slot_count = world->slot_count,
-                                 .contact_count = world->contact_count,
-                                 .ended_count = ended_count};
+    return (aabbi_saved_header_t){.version = AABB_SNAPSHOT_VERSION,
+                                  .dimensions = world->is_2d ? 2 : 3,
+                                  .slot_count = world->slot_count,
+                                  .contact_count = world->contact_count,
+                                  .ended_count = ended_count};
 }
 
 AABB_INLINE void put_slot(writer_t *writer, const collide_world_t *world, uint32_t slot) {
     const bool took_part = world->list_ids[slot] != COLLIDE_NONE;
     const bool was_dynamic = took_part && world->marks[slot] & AABB_WAS_DYNAMIC;
     const aabb_box_t box = world->boxes[slot];
-    const aabb_vec_t size = aabb_true_size(world, slot);
+    const aabb_vec_t size = aabbi_true_size(world, slot);
     put_halves(writer, world->generations[slot],
                (world->ids[slot] != COLLIDE_NONE ? AABB_SAVED_LIVE : 0U) |
                    (was_dynamic ? AABB_SAVED_WAS_DYNAMIC : 0U));
-    put_halves(writer, aabb_generation_of(world->list_ids[slot]), world->lists[slot].count);
+    put_halves(writer, aabbi_generation_of(world->list_ids[slot]), world->lists[slot].count);
     put(writer, took_part ? world->past_layers[slot] : 0);
     put_user(writer, took_part ? world->past_users[slot] : 0);
     put_floats(writer, box.min.x, box.min.y);
     put_floats(writer, box.min.z, box.max.x);
     put_floats(writer, box.max.y, box.max.z);
     put_floats(writer, size.x, size.y);
-    put_halves(writer, aabb_float_bits(size.z), world->flags[slot]);
+    put_halves(writer, aabbi_float_bits(size.z), world->flags[slot]);
     put(writer, world->layers[slot]);
     put(writer, world->masks[slot]);
     put_user(writer, world->users[slot]);
 }
 
 AABB_INLINE void put_contact(writer_t *writer, const collide_contact_t *contact) {
-    put_halves(writer, aabb_slot_of(contact->other) | (contact->began ? AABB_SAVED_BEGAN : 0),
-               aabb_float_bits(contact->hit.x));
+    put_halves(writer, aabbi_slot_of(contact->other) | (contact->began ? AABB_SAVED_BEGAN : 0),
+               aabbi_float_bits(contact->hit.x));
     put_floats(writer, contact->hit.y, contact->hit.z);
 }
 
@@ -79,7 +79,7 @@ AABB_INLINE void put_ended(writer_t *writer, const collide_event_t *event) {
 
 /* Returns the checksum. */
 static uint64_t put_world(writer_t writer, const collide_world_t *world) {
-    const aabb_saved_header_t header = header_of(world);
+    const aabbi_saved_header_t header = header_of(world);
     put(&writer, AABB_SNAPSHOT_MAGIC);
     put_halves(&writer, header.version, header.dimensions);
     put_halves(&writer, header.slot_count, header.contact_count);
@@ -92,21 +92,21 @@ static uint64_t put_world(writer_t writer, const collide_world_t *world) {
     }
     const collide_event_t *events = world->events.data;
     for (uint32_t i = 0; i < header.ended_count; i++) put_ended(&writer, &events[i]);
-    const uint64_t checksum = aabb_checksum_end(writer.sum);
+    const uint64_t checksum = aabbi_checksum_end(writer.sum);
     put(&writer, checksum);
     return checksum;
 }
 
 size_t collide_world_save_size(const collide_world_t *world) {
-    if (!aabb_check_world(world, __func__)) return 0;
-    const aabb_saved_header_t header = header_of(world);
+    if (!aabbi_check_world(world, __func__)) return 0;
+    const aabbi_saved_header_t header = header_of(world);
     /* Each record is smaller than what it describes, so the size fits. */
-    return (size_t)aabb_snapshot_size(&header);
+    return (size_t)aabbi_snapshot_size(&header);
 }
 
 collide_status_t collide_world_save(const collide_world_t *world, void *buffer, size_t capacity) {
-    if (!aabb_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
-    if (!buffer) return aabb_fail_null(world, __func__, "buffer");
+    if (!aabbi_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
+    if (!buffer) return aabbi_fail_null(world, __func__, "buffer");
     const size_t size = collide_world_save_size(world);
     if (capacity < size)
         return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, __func__,
@@ -117,6 +117,6 @@ collide_status_t collide_world_save(const collide_world_t *world, void *buffer, 
 }
 
 uint64_t collide_world_checksum(const collide_world_t *world) {
-    if (!aabb_check_world(world, __func__)) return 0;
+    if (!aabbi_check_world(world, __func__)) return 0;
     return put_world((writer_t){NULL, AABB_CHECKSUM_START}, world);
 }

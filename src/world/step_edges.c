@@ -3,15 +3,15 @@
 #include "world/step_search.h"
 
 /* Copies the pairs that the past does not vouch for. */
-AABB_INLINE uint32_t find_unknown_pairs(const collide_world_t *world, const aabb_frontier_t *pairs,
+AABB_INLINE uint32_t find_unknown_pairs(const collide_world_t *world, const aabbi_frontier_t *pairs,
                                         bool any_restated, uint64_t *unknown) {
     const uint8_t *marks = world->marks;
     const uint32_t *firsts = pairs->sides[0], *seconds = pairs->sides[1];
     const size_t count = pairs->count;
     const aabb_box_t *pasts[AABB_BATCH + AABB_BATCH_SLACK][2];
     for (size_t i = 0; i < count; i++) {
-        aabb_prefetch_box(pasts[i][0] = aabb_past_box(world, firsts[i]));
-        aabb_prefetch_box(pasts[i][1] = aabb_past_box(world, seconds[i]));
+        aabbi_prefetch_box(pasts[i][0] = aabbi_past_box(world, firsts[i]));
+        aabbi_prefetch_box(pasts[i][1] = aabbi_past_box(world, seconds[i]));
     }
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
@@ -21,14 +21,14 @@ AABB_INLINE uint32_t find_unknown_pairs(const collide_world_t *world, const aabb
             lanes_and(lanes_less(lanes_load(&first->min), lanes_load(&second->max)),
                       lanes_less(lanes_load(&second->min), lanes_load(&first->max)));
         const uint32_t restated = any_restated ? (marks[a] | marks[b]) & AABB_RESTATED : 0;
-        unknown[kept] = aabb_edge(a, b);
+        unknown[kept] = aabbi_edge(a, b);
         kept += ((~lanes_mask(overlapped) & AABB_XYZ) | restated) != 0;
     }
     return (uint32_t)kept;
 }
 
 /* False once there are too many. */
-static bool add_edges(const aabb_edge_maker_t *maker, const uint64_t *edges, uint32_t count) {
+static bool add_edges(const aabbi_edge_maker_t *maker, const uint64_t *edges, uint32_t count) {
     const collide_world_t *world = maker->world;
     const uint64_t first = atomic_fetch_add_explicit(maker->count, count, memory_order_relaxed);
     if (first + count <= world->staged.size / sizeof *edges)
@@ -41,18 +41,18 @@ static uint32_t filtered_edges(const collide_world_t *world, const uint64_t *pai
                                uint32_t pair_count, uint64_t *edges) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < pair_count; i++) {
-        const uint32_t a = aabb_edge_self(pairs[i]), b = (uint32_t)pairs[i];
+        const uint32_t a = aabbi_edge_self(pairs[i]), b = (uint32_t)pairs[i];
         if ((world->flags[a] | world->flags[b]) & COLLIDE_SKIP_FIRST_STEP) continue;
-        edges[count] = aabb_edge(a, aabb_rank(world, b));
-        count += aabb_sees(world, a, b);
-        edges[count] = aabb_edge(b, aabb_rank(world, a));
-        count += aabb_sees(world, b, a);
+        edges[count] = aabbi_edge(a, aabbi_rank(world, b));
+        count += aabbi_sees(world, a, b);
+        edges[count] = aabbi_edge(b, aabbi_rank(world, a));
+        count += aabbi_sees(world, b, a);
     }
     return count;
 }
 
 /* The same, where the groups say who sees whom. That spares six cache misses a pair. */
-static uint32_t plain_edges(const aabb_edge_maker_t *maker, const uint64_t *pairs,
+static uint32_t plain_edges(const aabbi_edge_maker_t *maker, const uint64_t *pairs,
                             uint32_t pair_count, uint64_t *edges) {
     const uint32_t sees[2] = {maker->sees[0], maker->sees[1]};
     const uint32_t ranks[2] = {maker->ranks[0], maker->ranks[1]};
@@ -68,8 +68,8 @@ static uint32_t plain_edges(const aabb_edge_maker_t *maker, const uint64_t *pair
 
 /* NOLINTEND(clang-analyzer-core.*) */
 
-bool aabb_make_edges(void *context, aabb_frontier_t *pairs) {
-    const aabb_edge_maker_t *maker = context;
+bool aabbi_make_edges(void *context, aabbi_frontier_t *pairs) {
+    const aabbi_edge_maker_t *maker = context;
     const collide_world_t *world = maker->world;
     uint64_t unknown[AABB_BATCH + AABB_BATCH_SLACK], edges[2 * (AABB_BATCH + AABB_BATCH_SLACK)];
     const uint32_t pair_count = world->restated_count

@@ -16,14 +16,14 @@ enum {
 };
 
 typedef struct old_stream {
-    aabb_bit_cursor_t slots;
+    aabbi_bit_cursor_t slots;
     uint32_t self;
     collide_range_t rest; /* Of a long list. */
     uint32_t count;
     uint32_t selves[BATCH + LIST_STRIDE + KERNEL_PADDING],
         others[BATCH + LIST_STRIDE + KERNEL_PADDING];
     uint32_t sources[BATCH + LIST_STRIDE];
-    aabb_push_t pushes[BATCH + LIST_STRIDE + KERNEL_PADDING];
+    aabbi_push_t pushes[BATCH + LIST_STRIDE + KERNEL_PADDING];
 } old_stream_t;
 
 typedef struct fresh_stream {
@@ -45,7 +45,7 @@ typedef struct output {
 static uint32_t slot_of_rank(uint32_t rank) { return rank & ~AABB_RANK_DYNAMIC; }
 
 static void find_hits(const collide_world_t *world, uint32_t *selves, uint32_t *others,
-                      uint32_t count, aabb_push_t *pushes) {
+                      uint32_t count, aabbi_push_t *pushes) {
     if (!count) return;
     for (uint32_t i = count; i < count + KERNEL_PADDING; i++) {
         selves[i] = selves[0];
@@ -55,21 +55,21 @@ static void find_hits(const collide_world_t *world, uint32_t *selves, uint32_t *
     for (uint32_t i = 0; i < count; i++) {
         if (pushes[i].state != AABB_PUSH_OPEN) continue;
         const aabb_box_t *self = &world->boxes[selves[i]], *other = &world->boxes[others[i]];
-        pushes[i].hit = aabb_hit_between(self, other,
-                                         aabb_rank(world, selves[i]) > aabb_rank(world, others[i]));
-        pushes[i].state = aabb_boxes_overlap(self, other) ? AABB_PUSH_FOUND : AABB_PUSH_APART;
+        pushes[i].hit = aabbi_hit_between(
+            self, other, aabbi_rank(world, selves[i]) > aabbi_rank(world, others[i]));
+        pushes[i].state = aabbi_boxes_overlap(self, other) ? AABB_PUSH_FOUND : AABB_PUSH_APART;
     }
 }
 
 /* ---- Old contacts ---- */
 
 static bool still_holds(const collide_world_t *world, uint32_t self, collide_id_t other_id) {
-    const uint32_t other = aabb_slot_of(other_id);
+    const uint32_t other = aabbi_slot_of(other_id);
     return world->ids[self] == world->list_ids[self] && world->ids[other] == other_id &&
-           aabb_takes_part(world, self) && aabb_takes_part(world, other) &&
+           aabbi_takes_part(world, self) && aabbi_takes_part(world, other) &&
            (world->flags[self] | world->flags[other]) & COLLIDE_DYNAMIC &&
-           aabb_sees(world, self, other) &&
-           aabb_boxes_overlap(&world->boxes[self], &world->boxes[other]);
+           aabbi_sees(world, self, other) &&
+           aabbi_boxes_overlap(&world->boxes[self], &world->boxes[other]);
 }
 
 /* No contact of a restated collider survives. If it still holds, a fresh edge takes its place, and
@@ -123,8 +123,8 @@ static AABB_NOINLINE void queue_lists(const collide_world_t *world, old_stream_t
             old->rest = (collide_range_t){old->rest.first + taken, old->rest.count - taken};
             count += taken;
         }
-        aabb_bit_cursor_t slots = old->slots;
-        for (uint32_t slot; count < BATCH && aabb_bits_next(&slots, &slot);) {
+        aabbi_bit_cursor_t slots = old->slots;
+        for (uint32_t slot; count < BATCH && aabbi_bits_next(&slots, &slot);) {
             const collide_range_t list = lists[slot];
             AABB_PREFETCH_ROWS(lists, slot);
             AABB_PREFETCH_ROWS(boxes, slot);
@@ -149,9 +149,9 @@ static void queue_old(const collide_world_t *world, old_stream_t *old) {
     const aabb_box_t *boxes = world->boxes;
     queue_lists(world, old);
     for (size_t i = 0, count = old->count; i < count; i++) {
-        const uint32_t other = aabb_slot_of(contacts[old->sources[i]].other);
+        const uint32_t other = aabbi_slot_of(contacts[old->sources[i]].other);
         old->others[i] = other;
-        aabb_prefetch_box(&boxes[other]);
+        aabbi_prefetch_box(&boxes[other]);
     }
 }
 
@@ -168,20 +168,20 @@ static bool read_old(const collide_world_t *world, old_stream_t *old) {
 static bool begins(const collide_world_t *world, uint32_t self, uint32_t other) {
     const uint32_t restated = (world->marks[self] | world->marks[other]) & AABB_RESTATED;
     return !restated || world->ids[self] != world->list_ids[self] ||
-           world->ids[other] != world->list_ids[other] || !aabb_was_listed(world, self, other);
+           world->ids[other] != world->list_ids[other] || !aabbi_was_listed(world, self, other);
 }
 
 static AABB_NOINLINE void read_fresh(const collide_world_t *world, fresh_stream_t *fresh) {
     const uint32_t count = (uint32_t)AABB_MIN(fresh->end - fresh->unread, FRESH_BATCH);
     uint32_t selves[FRESH_BATCH + KERNEL_PADDING], others[FRESH_BATCH + KERNEL_PADDING];
-    aabb_push_t pushes[FRESH_BATCH];
+    aabbi_push_t pushes[FRESH_BATCH];
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t edge = fresh->edges[i] = *fresh->unread++;
         const uint32_t other = slot_of_rank((uint32_t)edge);
-        selves[i] = aabb_edge_self(edge);
+        selves[i] = aabbi_edge_self(edge);
         others[i] = other;
-        aabb_prefetch_box(&world->boxes[other]);
-        aabb_prefetch_box(&world->boxes[selves[i]]);
+        aabbi_prefetch_box(&world->boxes[other]);
+        aabbi_prefetch_box(&world->boxes[selves[i]]);
         fresh->contacts[i].other = world->ids[other];
         fresh->contacts[i].other_user = world->users[other];
         fresh->contacts[i].other_layers = world->layers[other];
@@ -202,10 +202,10 @@ static AABB_NOINLINE void read_fresh(const collide_world_t *world, fresh_stream_
 AABB_INLINE size_t write_fresh(const collide_world_t *world, fresh_stream_t *fresh, uint64_t limit,
                                output_t *output, size_t at) {
     while (fresh->edges[fresh->next] < limit) {
-        const uint32_t self = aabb_edge_self(fresh->edges[fresh->next]);
+        const uint32_t self = aabbi_edge_self(fresh->edges[fresh->next]);
         const collide_contact_t *contact = &fresh->contacts[fresh->next];
         output->staged[at] = *contact;
-        *output->began = aabb_edge(self, (uint32_t)at);
+        *output->began = aabbi_edge(self, (uint32_t)at);
         output->began += contact->began;
         output->ends[self] = (uint32_t)++at;
         if (++fresh->next == fresh->count) read_fresh(world, fresh);
@@ -221,9 +221,10 @@ static AABB_NOINLINE void merge(const collide_world_t *world, const old_stream_t
     size_t at = output->at;
     for (size_t i = 0, count = old->count; i < count;) {
         const uint32_t first_self = old->selves[i];
-        at = write_fresh(world, fresh, aabb_edge(first_self, aabb_past_rank(world, old->others[i])),
-                         output, at);
-        const uint32_t fresh_self = aabb_edge_self(fresh->edges[fresh->next]);
+        at =
+            write_fresh(world, fresh,
+                        aabbi_edge(first_self, aabbi_past_rank(world, old->others[i])), output, at);
+        const uint32_t fresh_self = aabbi_edge_self(fresh->edges[fresh->next]);
         /* Each is written both as kept and as ended, and then only one of the two advances. A found
          * push is also a hit that did not begin. */
         do {
@@ -233,7 +234,7 @@ static AABB_NOINLINE void merge(const collide_world_t *world, const old_stream_t
             AABB_PREFETCH_PAST(&staged[at], STREAM_AHEAD);
             memcpy(&staged[at], source, offsetof(collide_contact_t, hit));
             memcpy((char *)&staged[at] + offsetof(collide_contact_t, hit), &old->pushes[i],
-                   sizeof(aabb_push_t));
+                   sizeof(aabbi_push_t));
             *next_ended = (uint32_t)i;
             next_ended += is_apart;
             at += 1 - is_apart;
@@ -242,7 +243,7 @@ static AABB_NOINLINE void merge(const collide_world_t *world, const old_stream_t
     }
     output->at = (uint32_t)at;
     for (const uint32_t *i = ended; i < next_ended; i++)
-        *--output->ended = aabb_edge(old->selves[*i], old->sources[*i]);
+        *--output->ended = aabbi_edge(old->selves[*i], old->sources[*i]);
 }
 
 /* NOLINTEND(clang-analyzer-core.uninitialized.*) */
@@ -256,9 +257,9 @@ static void reverse(uint64_t *items, uint32_t count) {
 }
 
 static uint32_t count_resized(const collide_world_t *world, uint32_t number) {
-    aabb_bit_cursor_t touched = aabb_bits_cursor(world->touched, number, number + 1);
+    aabbi_bit_cursor_t touched = aabbi_bits_cursor(world->touched, number, number + 1);
     uint32_t total = 0, first = world->parts[number].staged_first;
-    for (uint32_t slot; aabb_bits_next(&touched, &slot); first = world->scratch[slot]) {
+    for (uint32_t slot; aabbi_bits_next(&touched, &slot); first = world->scratch[slot]) {
         const uint32_t count = world->scratch[slot] - first;
         total += count == world->lists[slot].count ? 0 : count;
     }
@@ -267,22 +268,22 @@ static uint32_t count_resized(const collide_world_t *world, uint32_t number) {
 
 static void stage_part(void *data, uint32_t number, uint32_t worker) {
     (void)worker;
-    const aabb_step_t *step = data;
+    const aabbi_step_t *step = data;
     const collide_world_t *world = step->world;
-    aabb_part_t *part = &world->parts[number];
+    aabbi_part_t *part = &world->parts[number];
     if (!part->old_count && !part->fresh_count) return;
 
     uint64_t *edges = (uint64_t *)world->edges.data + part->fresh_first;
     output_t output = {world->staged.data, world->scratch, part->staged_first, edges,
-                       aabb_ended_edges(world, part)};
-    aabb_sort(edges, (void *)(output.staged + output.at), part->fresh_count);
+                       aabbi_ended_edges(world, part)};
+    aabbi_sort(edges, (void *)(output.staged + output.at), part->fresh_count);
     if (step->touches_all) world->touched[number] = world->listing[number];
 
     old_stream_t old;
-    old.slots = aabb_bits_cursor(world->touched, number, number + 1);
+    old.slots = aabbi_bits_cursor(world->touched, number, number + 1);
     old.rest.count = 0;
     for (uint32_t i = 0; i < part->fresh_count; i++)
-        aabb_bits_add(world->touched, aabb_edge_self(edges[i]));
+        aabbi_bits_add(world->touched, aabbi_edge_self(edges[i]));
     fresh_stream_t fresh;
     fresh.unread = edges;
     fresh.end = edges + part->fresh_count;
@@ -292,22 +293,22 @@ static void stage_part(void *data, uint32_t number, uint32_t worker) {
 
     part->staged_count = output.at - part->staged_first;
     part->began_count = (uint32_t)(output.began - edges);
-    part->ended_count = (uint32_t)(aabb_ended_edges(world, part) - output.ended);
+    part->ended_count = (uint32_t)(aabbi_ended_edges(world, part) - output.ended);
     reverse(output.ended, part->ended_count);
     if (!step->touches_all) part->resized_count = count_resized(world, number);
 }
 
-void aabb_touch(collide_world_t *world, uint32_t slot) {
-    if (!aabb_bits_has(world->listing, slot) || aabb_bits_has(world->touched, slot)) return;
-    aabb_bits_add(world->touched, slot);
+void aabbi_touch(collide_world_t *world, uint32_t slot) {
+    if (!aabbi_bits_has(world->listing, slot) || aabbi_bits_has(world->touched, slot)) return;
+    aabbi_bits_add(world->touched, slot);
     world->parts[slot / AABB_PAGE_SIZE].old_count += world->lists[slot].count;
 }
 
-bool aabb_stage_lists(aabb_step_t *step) {
+bool aabbi_stage_lists(aabbi_step_t *step) {
     collide_world_t *world = step->world;
     step->old_count = step->staged_end = 0;
     for (uint32_t number = 0; number < step->part_count; number++) {
-        aabb_part_t *part = &world->parts[number];
+        aabbi_part_t *part = &world->parts[number];
         if (step->touches_all) part->old_count = part->held;
         part->staged_first = step->staged_end;
         step->staged_end += part->old_count + part->fresh_count;
@@ -316,10 +317,10 @@ bool aabb_stage_lists(aabb_step_t *step) {
     /* If the last try did not fit, leave room for a few more like it. */
     const uint64_t size =
         (step->staged_end + 2 * (uint64_t)step->resized_count) * sizeof(collide_contact_t);
-    if (!aabb_buffer_reserve(&world->host.allocator, &world->staged, size, aabb_headroom(size)))
+    if (!aabbi_buffer_reserve(&world->host.allocator, &world->staged, size, aabbi_headroom(size)))
         return false;
 
-    aabb_workers_run(&world->host.workers, step->staged_end, stage_part, step, step->part_count);
+    aabbi_workers_run(&world->host.workers, step->staged_end, stage_part, step, step->part_count);
     step->staged_count = step->resized_count = 0;
     for (uint32_t number = 0; number < step->part_count; number++) {
         step->staged_count += world->parts[number].staged_count;

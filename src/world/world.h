@@ -36,14 +36,14 @@ enum {
 
 /* A step's figures for one page of slots. Pages are its tasks, whatever the number of threads, so
  * even the layout of its output does not depend on that. */
-typedef struct aabb_part {
+typedef struct aabbi_part {
     uint32_t held;      /* Contacts in its lists. The only field that outlives a step. */
     uint32_t old_count; /* Contacts in the lists that are to be rewritten. */
     uint32_t fresh_first, fresh_count;   /* Its stretch of the new edges. */
     uint32_t staged_first, staged_count; /* Its stretch of the staged contacts. */
     uint32_t began_first, began_count, ended_first, ended_count; /* Its stretches of the events. */
     uint32_t resized_count; /* Contacts in the staged lists whose length changed. */
-} aabb_part_t;
+} aabbi_part_t;
 
 /* X(type, name) for the columns that a view shows, for the rest, and for those with a row a page.
  */
@@ -69,27 +69,27 @@ typedef struct aabb_part {
     X(uint8_t, group_of)     /* The index's. */
 
 #define AABB_PAGED_COLUMNS(X)                                                                      \
-    X(aabb_bit_page_t, changed) /* Since the last step. */                                         \
-    X(aabb_bit_page_t, vacant)  /* Free to be taken. */                                            \
-    X(aabb_bit_page_t, listing) /* The list is not empty. */                                       \
-    X(aabb_bit_page_t, touched) /* This step rewrites the list. */                                 \
-    X(aabb_part_t, parts)
+    X(aabbi_bit_page_t, changed) /* Since the last step. */                                        \
+    X(aabbi_bit_page_t, vacant)  /* Free to be taken. */                                           \
+    X(aabbi_bit_page_t, listing) /* The list is not empty. */                                      \
+    X(aabbi_bit_page_t, touched) /* This step rewrites the list. */                                \
+    X(aabbi_part_t, parts)
 
 #define AABB_COLUMN_POINTER(type, name) type *name;
-#define AABB_COLUMN_BUFFER(type, name) aabb_buffer_t name;
+#define AABB_COLUMN_BUFFER(type, name) aabbi_buffer_t name;
 
 /* What a world keeps when its contents are replaced. */
-typedef struct aabb_host {
-    aabb_allocator_t allocator;
-    aabb_workers_t workers;
-    aabb_pool_t *pool;
+typedef struct aabbi_host {
+    aabbi_allocator_t allocator;
+    aabbi_workers_t workers;
+    aabbi_pool_t *pool;
     void (*on_error)(void *context, collide_status_t status, const char *message);
     uint32_t capacity, max_contacts;
-    aabb_buffer_t self;
-} aabb_host_t;
+    aabbi_buffer_t self;
+} aabbi_host_t;
 
 struct collide_world {
-    aabb_box_form_t form;
+    aabbi_box_form_t form;
     AABB_VIEWED_COLUMNS(AABB_COLUMN_POINTER)
     AABB_PRIVATE_COLUMNS(AABB_COLUMN_POINTER)
     AABB_PAGED_COLUMNS(AABB_COLUMN_POINTER)
@@ -99,84 +99,84 @@ struct collide_world {
     bool any_jumped;
     bool is_2d;
     bool flushed_denormals; /* During the last step. */
-    aabb_index_t index;
+    aabbi_index_t index;
 
     /* The lists, with gaps. Freed ranges are chained by length, through their first contact. */
-    aabb_buffer_t contacts;
+    aabbi_buffer_t contacts;
     uint32_t contact_count, contacts_end;
     uint32_t free_ranges[AABB_MAX_RECYCLED + 1]; /* A range's start plus 1, or 0. */
-    aabb_buffer_t events;
+    aabbi_buffer_t events;
     uint32_t event_count;
 
-    aabb_buffer_t staged, edges, frontiers, convoy; /* Scratch space, for steps and platforms. */
+    aabbi_buffer_t staged, edges, frontiers, convoy; /* Scratch space, for steps and platforms. */
 
     struct {
-        aabb_buffer_t viewed;
+        aabbi_buffer_t viewed;
         AABB_PRIVATE_COLUMNS(AABB_COLUMN_BUFFER)
         AABB_PAGED_COLUMNS(AABB_COLUMN_BUFFER)
     } storage;
 
-    aabb_host_t host;
+    aabbi_host_t host;
 };
 
-AABB_INLINE uint32_t aabb_slot_of(collide_id_t id) { return (uint32_t)id; }
+AABB_INLINE uint32_t aabbi_slot_of(collide_id_t id) { return (uint32_t)id; }
 
-AABB_INLINE uint32_t aabb_generation_of(collide_id_t id) { return (uint32_t)(id >> 32); }
+AABB_INLINE uint32_t aabbi_generation_of(collide_id_t id) { return (uint32_t)(id >> 32); }
 
-AABB_INLINE collide_id_t aabb_id_of(uint32_t slot, uint32_t generation) {
+AABB_INLINE collide_id_t aabbi_id_of(uint32_t slot, uint32_t generation) {
     return (uint64_t)generation << 32 | slot;
 }
 
-AABB_INLINE uint32_t aabb_page_count(uint32_t slot_count) {
+AABB_INLINE uint32_t aabbi_page_count(uint32_t slot_count) {
     return (slot_count + AABB_PAGE_SIZE - 1) / AABB_PAGE_SIZE;
 }
 
-AABB_INLINE bool aabb_world_has(const collide_world_t *world, collide_id_t id) {
-    return aabb_slot_of(id) < world->slot_count && world->ids[aabb_slot_of(id)] == id &&
+AABB_INLINE bool aabbi_world_has(const collide_world_t *world, collide_id_t id) {
+    return aabbi_slot_of(id) < world->slot_count && world->ids[aabbi_slot_of(id)] == id &&
            id != COLLIDE_NONE;
 }
 
-AABB_INLINE bool aabb_is_indexed(const collide_world_t *world, uint32_t slot) {
+AABB_INLINE bool aabbi_is_indexed(const collide_world_t *world, uint32_t slot) {
     return world->group_of[slot] != AABB_NO_GROUP;
 }
 
-AABB_INLINE bool aabb_takes_part(const collide_world_t *world, uint32_t slot) {
+AABB_INLINE bool aabbi_takes_part(const collide_world_t *world, uint32_t slot) {
     return world->ids[slot] != COLLIDE_NONE &&
            !(world->flags[slot] & (COLLIDE_DISABLED | COLLIDE_SKIP_FIRST_STEP));
 }
 
-AABB_INLINE bool aabb_sees(const collide_world_t *world, uint32_t slot, uint32_t other) {
+AABB_INLINE bool aabbi_sees(const collide_world_t *world, uint32_t slot, uint32_t other) {
     return world->masks[slot] & world->layers[other];
 }
 
-AABB_INLINE uint32_t aabb_rank(const collide_world_t *world, uint32_t slot) {
+AABB_INLINE uint32_t aabbi_rank(const collide_world_t *world, uint32_t slot) {
     return slot | (world->flags[slot] & COLLIDE_DYNAMIC ? AABB_RANK_DYNAMIC : 0);
 }
 
-AABB_INLINE uint32_t aabb_past_rank(const collide_world_t *world, uint32_t slot) {
+AABB_INLINE uint32_t aabbi_past_rank(const collide_world_t *world, uint32_t slot) {
     return slot | (uint32_t)(world->marks[slot] & AABB_WAS_DYNAMIC) << 24;
 }
 
-AABB_INLINE const aabb_box_t *aabb_past_box(const collide_world_t *world, uint32_t slot) {
-    return (aabb_bits_has(world->changed, slot) ? world->past_boxes : world->boxes) + slot;
+AABB_INLINE const aabb_box_t *aabbi_past_box(const collide_world_t *world, uint32_t slot) {
+    return (aabbi_bits_has(world->changed, slot) ? world->past_boxes : world->boxes) + slot;
 }
 
 /* Call it before changing a slot. False if it had changed already. */
-AABB_INLINE bool aabb_begin_change(const collide_world_t *world, uint32_t slot) {
-    if (!aabb_bits_add(world->changed, slot)) return false;
+AABB_INLINE bool aabbi_begin_change(const collide_world_t *world, uint32_t slot) {
+    if (!aabbi_bits_add(world->changed, slot)) return false;
     world->past_boxes[slot] = world->boxes[slot];
     return true;
 }
 
-AABB_INLINE aabb_bit_cursor_t aabb_changed_slots(const collide_world_t *world) {
-    return aabb_bits_cursor(world->changed, 0, aabb_page_count(world->slot_count));
+AABB_INLINE aabbi_bit_cursor_t aabbi_changed_slots(const collide_world_t *world) {
+    return aabbi_bits_cursor(world->changed, 0, aabbi_page_count(world->slot_count));
 }
 
 /* At least 1 if any slot has changed, and never more than a few for each edit. */
-AABB_INLINE uint32_t aabb_change_count(const collide_world_t *world) {
+AABB_INLINE uint32_t aabbi_change_count(const collide_world_t *world) {
     uint32_t count = world->restated_count;
     for (uint32_t group = 0; group < world->index.group_count; group++)
-        count += AABB_MIN(aabb_group_changes(&world->index.groups[group]),
+        count += AABB_MIN(aabbi_group_changes(&world->index.groups[group]),
                           world->index.groups[group].tree.item_count);
     return count;
 }
@@ -184,39 +184,39 @@ AABB_INLINE uint32_t aabb_change_count(const collide_world_t *world) {
 /* ---- world.c ---- */
 
 /* collide_world_create(), on behalf of `function`. */
-collide_status_t aabb_world_create(const collide_options_t *options, const char *function,
-                                   collide_world_t **created);
+collide_status_t aabbi_world_create(const collide_options_t *options, const char *function,
+                                    collide_world_t **created);
 /* Frees all but the host. */
-void aabb_world_free_contents(collide_world_t *world);
+void aabbi_world_free_contents(collide_world_t *world);
 
 /* ---- slots.c ---- */
 
 /* On failure no viewed column has moved. New rows are zero. */
-bool aabb_reserve_slots(collide_world_t *world, uint32_t capacity);
-void aabb_free_columns(collide_world_t *world);
+bool aabbi_reserve_slots(collide_world_t *world, uint32_t capacity);
+void aabbi_free_columns(collide_world_t *world);
 /* Takes the lowest free slot and gives it a new id. False if out of memory. */
-bool aabb_take_slot(collide_world_t *world, uint32_t *slot);
+bool aabbi_take_slot(collide_world_t *world, uint32_t *slot);
 /* Empties the slot and frees it, unless its generation is spent. */
-void aabb_give_slot(collide_world_t *world, uint32_t slot);
+void aabbi_give_slot(collide_world_t *world, uint32_t slot);
 
 /* ---- colliders.c ---- */
 
 /* Has the next step find the slot's contacts from scratch. */
-void aabb_restate(collide_world_t *world, uint32_t slot);
+void aabbi_restate(collide_world_t *world, uint32_t slot);
 /* The slot's entry for the index. */
-aabb_entry_t aabb_entry_of_slot(const collide_world_t *world, uint32_t slot);
+aabbi_entry_t aabbi_entry_of_slot(const collide_world_t *world, uint32_t slot);
 
 /* ---- boxes.c ---- */
 
-void aabb_set_dimensions(collide_world_t *world, uint32_t dimensions);
+void aabbi_set_dimensions(collide_world_t *world, uint32_t dimensions);
 /* The size last given to add or set_box. */
-aabb_vec_t aabb_true_size(const collide_world_t *world, uint32_t slot);
+aabb_vec_t aabbi_true_size(const collide_world_t *world, uint32_t slot);
 /* Moves a collider to a valid box, and keeps its true size. */
-void aabb_carry_to(collide_world_t *world, uint32_t slot, const aabb_box_t *box);
+void aabbi_carry_to(collide_world_t *world, uint32_t slot, const aabb_box_t *box);
 
 /* ---- results.c ---- */
 
 /* Whether the last step listed the slot `other` for `slot`. */
-bool aabb_was_listed(const collide_world_t *world, uint32_t slot, uint32_t other);
+bool aabbi_was_listed(const collide_world_t *world, uint32_t slot, uint32_t other);
 
 #endif
