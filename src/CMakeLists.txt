@@ -46,15 +46,15 @@ add_library(aabb
   query/region.c
   query/search.c
   move/body.c
-  move/convoy.c
+  move/context.c
   move/hits.c
   move/move.c
+  move/obstacles.c
   move/platform.c
   move/push_out.c
-  move/scenery.c
-  move/settle.c
+  move/riders.c
+  move/rounding.c
   move/travel.c
-  move/trip.c
   debug/draw.c
   debug/explain.c
   debug/frame.c

@@ -6,13 +6,13 @@ endfunction()
 
 # What tests share that needs no cmocka.
 add_library(aabb_test_model STATIC
-  support/dice.c
   support/digest.c
   support/host.c
-  support/mirror_edit.c
-  support/mirror_query.c
-  support/mirror_roll.c
-  support/mirror_step.c
+  support/model_edit.c
+  support/model_move.c
+  support/model_query.c
+  support/model_step.c
+  support/random.c
   support/riders.c
   support/room.c
   support/saved.c
@@ -46,7 +46,7 @@ target_link_libraries(aabb_test_support PUBLIC aabb_test_model ${AABB_CMOCKA_LIB
 aabb_test_flags(aabb_test_support)
 
 # The slowest first, so that a parallel run ends evenly.
-foreach(topic IN ITEMS step drift index memory threads limits snapshot walks queries pairs debug box_file boxes
+foreach(topic IN ITEMS step deferred_moves index memory threads limits snapshot walks queries pairs debug box_file boxes
     casts errors move platforms push_out world)
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)

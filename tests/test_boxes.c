@@ -141,11 +141,11 @@ TEST(ties_push_along_z_then_y_and_forward) {
 }
 
 TEST(a_push_separates_and_none_is_shorter) {
-    dice_t dice = {.state = 1};
+    random_t rng = {.state = 1};
     uint32_t overlapping = 0;
     for (uint32_t i = 0; i < 200000; i++) {
         const terrain_t terrain = (terrain_t)(i % TERRAIN_COUNT);
-        const aabb_box_t a = roll_box(&dice, terrain, 1), b = roll_box(&dice, terrain, 1);
+        const aabb_box_t a = random_box(&rng, terrain, 1), b = random_box(&rng, terrain, 1);
         const aabb_vec_t push = aabb_penetration(a, b);
         assert_int_equal((push.x != 0) + (push.y != 0) + (push.z != 0), aabb_overlaps(a, b));
         assert_false(aabb_overlaps(aabb_translate(a, push), b));

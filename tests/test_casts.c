@@ -40,13 +40,13 @@ TEST(a_cast_from_inside_hits_at_once_with_no_normal) {
 }
 
 TEST(no_ray_slips_between_tiles) {
-    dice_t dice = {.state = 2};
+    random_t rng = {.state = 2};
     const aabb_vec_t size = {0.1f, 1e-6f, 0.3f};
     for (int i = 0; i < 50000; i++) {
-        const int32_t x = (int32_t)roll_below(&dice, 1000);
+        const int32_t x = (int32_t)random_below(&rng, 1000);
         const aabb_box_t left = aabb_from_cell(x, 0, 0, size),
                          right = aabb_from_cell(x + 1, 0, 0, size);
-        const aabb_vec_t from = {left.max.x + roll_between(&dice, -5, 5), 3, 0.1f};
+        const aabb_vec_t from = {left.max.x + random_between(&rng, -5, 5), 3, 0.1f};
         const aabb_vec_t delta = {2 * (left.max.x - from.x), -6, 0};
         assert_true(aabb_raycast(left, from, delta, NULL) ||
                     aabb_raycast(right, from, delta, NULL));
@@ -72,12 +72,12 @@ TEST(a_sweep_that_only_touches_misses) {
 }
 
 TEST(a_sweep_hits_if_any_point_of_its_path_overlaps) {
-    dice_t dice = {.state = 3};
+    random_t rng = {.state = 3};
     uint32_t hit_count = 0;
     for (int i = 0; i < 20000; i++) {
-        const aabb_box_t moving = roll_box(&dice, TERRAIN_GRID, 2),
-                         other = roll_box(&dice, TERRAIN_GRID, 2);
-        const aabb_vec_t delta = roll_delta(&dice, TERRAIN_GRID, 4);
+        const aabb_box_t moving = random_box(&rng, TERRAIN_GRID, 2),
+                         other = random_box(&rng, TERRAIN_GRID, 2);
+        const aabb_vec_t delta = random_delta(&rng, TERRAIN_GRID, 4);
         float first = 2;
         for (int tick = 256; tick >= 0;
              tick--) { /* Finer than any gap between times on this grid. */

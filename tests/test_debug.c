@@ -51,16 +51,16 @@ TEST(flat_boxes_in_a_3d_world_get_a_hint) {
 }
 
 TEST(no_reason_is_given_for_exactly_the_pairs_that_a_step_lists) {
-    mirror_t mirror = open_mirror(20, 150, collide_kernel_name(0));
-    assert_ok(collide_world_step(mirror.world));
+    model_t model = open_model(20, 150, collide_kernel_name(0));
+    assert_ok(collide_world_step(model.world));
     size_t colliding = 0;
-    for (uint32_t i = 0; i < mirror.slot_count; i++)
-        for (uint32_t j = 0; j < mirror.slot_count; j++)
-            colliding += !collide_world_explain(mirror.world, mirror.slots[i].id,
-                                                mirror.slots[j].id, NULL, 0);
+    for (uint32_t i = 0; i < model.slot_count; i++)
+        for (uint32_t j = 0; j < model.slot_count; j++)
+            colliding +=
+                !collide_world_explain(model.world, model.slots[i].id, model.slots[j].id, NULL, 0);
     assert_true(colliding > 50);
-    assert_int_equal(colliding, collide_world_stats(mirror.world).contacts);
-    mirror_close(&mirror);
+    assert_int_equal(colliding, collide_world_stats(model.world).contacts);
+    model_close(&model);
 }
 
 /* A floor without end, two actors in it and in each other, a disabled box and a stray. */

@@ -69,11 +69,11 @@ TEST(steps_stay_short_whatever_share_of_a_crowd_jumps_however_far) {
         const float reach = (float)(2U << 2 * (i / 4));
         scene_t *scene = scene_create("swarm", 0.1, 1);
         stage_t *stage = stage_open(scene, 1);
-        dice_t dice = {.state = i};
+        random_t rng = {.state = i};
         for (int frame = 0; frame < 4; frame++) {
             scene_advance(scene);
             for (uint32_t k = 0; frame && k < scene->count; k += stride) {
-                const aabb_box_t box = aabb_translate(box_in(scene, k), roll_vec(&dice, reach));
+                const aabb_box_t box = aabb_translate(box_in(scene, k), random_vec(&rng, reach));
                 memcpy(&scene->box[k], &box, sizeof box);
             }
             peer_aabb.frame(stage);

@@ -111,21 +111,21 @@ TEST(each_allocation_of_a_load_can_fail) {
 }
 
 TEST(moves_need_no_memory) {
-    mirror_t mirror = open_mirror(20, 600, collide_kernel_name(0));
-    mirror_step(&mirror);
+    model_t model = open_model(20, 600, collide_kernel_name(0));
+    model_step(&model);
     for (int round = 0; round < 8; round++) {
         host.refused_allocation = host.allocations + 1;
         host.keeps_refusing = true;
         for (uint32_t i = 0; i < 6000; i++) {
-            model_slot_t *slot = &mirror.slots[i % mirror.slot_count];
-            slot->collider.box = roll_box(&mirror.dice, mirror.terrain, (float)(1 + i));
-            assert_ok(collide_world_set_box(mirror.world, slot->id, slot->collider.box));
+            model_slot_t *slot = &model.slots[i % model.slot_count];
+            slot->collider.box = random_box(&model.rng, model.terrain, (float)(1 + i));
+            assert_ok(collide_world_set_box(model.world, slot->id, slot->collider.box));
         }
-        for (int i = 0; i < 20; i++) mirror_query(&mirror, &mirror.dice);
+        for (int i = 0; i < 20; i++) model_query(&model, &model.rng);
         host.refused_allocation = 0;
-        mirror_step(&mirror);
+        model_step(&model);
     }
-    mirror_close(&mirror);
+    model_close(&model);
 }
 
 TEST(an_empty_world_is_under_16_kib) {
@@ -152,12 +152,12 @@ TEST(the_tightest_scenes_take_300_bytes_a_collider_and_150_a_contact) {
 }
 
 /* Each box sways about its own spot, so the scene is steady. */
-static void sway(dice_t *dice, uint32_t count, uint32_t stride) {
+static void sway(random_t *rng, uint32_t count, uint32_t stride) {
     const collide_view_t view = collide_world_view(world);
-    for (uint32_t i = roll_below(dice, stride); i < count; i += stride) {
-        const aabb_vec_t spot = roll_vec(&(dice_t){.state = 1000 * (uint64_t)i}, 17);
+    for (uint32_t i = random_below(rng, stride); i < count; i += stride) {
+        const aabb_vec_t spot = random_vec(&(random_t){.state = 1000 * (uint64_t)i}, 17);
         const aabb_box_t box =
-            aabb_translate(aabb_from_center(spot, VEC(1, 1, 1)), roll_vec(dice, 0.1f));
+            aabb_translate(aabb_from_center(spot, VEC(1, 1, 1)), random_vec(rng, 0.1f));
         assert_ok(collide_world_set_box(world, view.ids[i], box));
     }
     assert_ok(collide_world_step(world));
@@ -167,12 +167,12 @@ TEST(a_warm_world_steps_without_allocating) {
     enum { COUNT = 5000 };
     for (uint32_t stride = 1; stride < 100; stride *= 50) {
         open_world(3);
-        dice_t dice = {.state = stride};
+        random_t rng = {.state = stride};
         for (int i = 0; i < COUNT; i++) add_dynamic(BOX(0, 0, 0, 0, 0, 0), 1, 1);
-        sway(&dice, COUNT, 1);
-        for (int frame = 0; frame < 100; frame++) sway(&dice, COUNT, stride);
+        sway(&rng, COUNT, 1);
+        for (int frame = 0; frame < 100; frame++) sway(&rng, COUNT, stride);
         const size_t allocations = host.allocations;
-        for (int frame = 0; frame < 100; frame++) sway(&dice, COUNT, stride);
+        for (int frame = 0; frame < 100; frame++) sway(&rng, COUNT, stride);
         assert_int_equal(host.allocations, allocations);
     }
 }

@@ -19,7 +19,7 @@ static aabb_box_t move(collide_id_t id, float x, float y) {
     return box_of(id);
 }
 
-TEST(a_slide_keeps_the_rest_a_bounce_mirrors_it_and_a_stop_drops_it) {
+TEST(a_slide_keeps_the_rest_a_bounce_models_it_and_a_stop_drops_it) {
     const aabb_box_t ends[] = {FLAT(6, 0, 7, 1), FLAT(2, 0, 3, 1), FLAT(6, 4, 7, 5)};
     for (uint32_t response = 0; response < COUNT_OF(ends); response++) {
         open_level(2);
@@ -219,7 +219,7 @@ TEST(a_failed_move_changes_nothing) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        WORLD_TEST(a_slide_keeps_the_rest_a_bounce_mirrors_it_and_a_stop_drops_it),
+        WORLD_TEST(a_slide_keeps_the_rest_a_bounce_models_it_and_a_stop_drops_it),
         WORLD_TEST(nothing_tunnels_at_any_speed_or_thinness),
         WORLD_TEST(a_box_that_rounding_left_in_a_wall_is_still_stopped_by_it),
         WORLD_TEST(one_that_starts_inside_goes_out_or_along_but_not_deeper),

@@ -2,10 +2,10 @@
 
 #include "test.h"
 
-static aabb_box_t *roll_boxes(dice_t *dice, terrain_t terrain, uint32_t count) {
+static aabb_box_t *random_boxes(random_t *rng, terrain_t terrain, uint32_t count) {
     aabb_box_t *boxes = malloc((count + 1) * sizeof *boxes);
     assert_non_null(boxes);
-    for (uint32_t i = 0; i < count; i++) boxes[i] = roll_box(dice, terrain, cbrtf((float)count));
+    for (uint32_t i = 0; i < count; i++) boxes[i] = random_box(rng, terrain, cbrtf((float)count));
     return boxes;
 }
 
@@ -47,13 +47,13 @@ TEST(pairs_match_a_nested_loop) {
     static const uint32_t counts[] = {0, 1, 2, 9, 70, 600, 64};
     size_t checked = 0;
     for (uint32_t seed = 0; seed < 57; seed++) {
-        dice_t dice = {.state = seed};
+        random_t rng = {.state = seed};
         const uint32_t a_count = seed == 56 ? 4500 : counts[seed % 7],
                        b_count = counts[(seed / 7 + 3) % 7];
         collide_options_t options = host_options(&host, seed % 3 ? 3 : 2);
         options.threads = seed % 8 ? 1 : 2;
-        aabb_box_t *a = roll_boxes(&dice, (terrain_t)(seed % TERRAIN_COUNT), a_count);
-        aabb_box_t *b = roll_boxes(&dice, (terrain_t)(seed % TERRAIN_COUNT), b_count);
+        aabb_box_t *a = random_boxes(&rng, (terrain_t)(seed % TERRAIN_COUNT), a_count);
+        aabb_box_t *b = random_boxes(&rng, (terrain_t)(seed % TERRAIN_COUNT), b_count);
         checked +=
             check(a, a_count, a, a_count, &options) + check(a, a_count, b, b_count, &options);
         free(a);

@@ -12,12 +12,12 @@ static aabb_vec_t push_for(aabb_box_t box) {
 }
 
 TEST(one_solid_pushes_as_aabb_penetration_does) {
-    dice_t dice = {.state = 1};
+    random_t rng = {.state = 1};
     int pushes = 0;
     for (int i = 0; i < 4000; i++) {
         open_world(3);
         const terrain_t terrain = i % 2 ? TERRAIN_GRID : TERRAIN_SMOOTH;
-        const aabb_box_t solid = roll_box(&dice, terrain, 1), box = roll_box(&dice, terrain, 1);
+        const aabb_box_t solid = random_box(&rng, terrain, 1), box = random_box(&rng, terrain, 1);
         add_static(solid, SOLID);
         assert_vec(push_for(box), aabb_penetration(box, solid));
         pushes += aabb_overlaps(box, solid);
@@ -31,9 +31,9 @@ TEST(a_tiled_floor_and_wall_act_as_slabs_however_deep_the_body_is) {
         room_enclose(&room, 12);
         for (int i = 0; i < 40; i++) {
             /* Often deeper than it is wide, and sometimes in the corner. */
-            const float width = roll_between(&room.dice, 0.6f, 2);
-            const float depth = roll_between(&room.dice, 0.2f, 0.9f) * (i % 4 ? 1 : 0.5f);
-            const float across = i % 4 ? roll_between(&room.dice, 3, 8) : -0.25f;
+            const float width = random_between(&room.rng, 0.6f, 2);
+            const float depth = random_between(&room.rng, 0.2f, 0.9f) * (i % 4 ? 1 : 0.5f);
+            const float across = i % 4 ? random_between(&room.rng, 3, 8) : -0.25f;
             const aabb_box_t box = room_box(&room, VEC(across, -depth, 5), VEC(width, 3, width));
             const collide_id_t id = room_add(&room, box, RIDER, COLLIDE_DYNAMIC);
             aabb_vec_t push;

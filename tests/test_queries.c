@@ -7,59 +7,59 @@ TEST(every_query_matches_a_loop_with_or_without_steps) {
     for (uint32_t kernel = 0; collide_kernel_name(kernel); kernel++) {
         size_t found = 0;
         for (uint64_t seed = 0; seed < 60; seed++) {
-            mirror_t mirror = open_mirror(seed, 4U << seed % 7, collide_kernel_name(kernel));
+            model_t model = open_model(seed, 4U << seed % 7, collide_kernel_name(kernel));
             for (int round = 0; round < 200; round++) {
-                mirror_edit(&mirror);
-                if (seed % 2 && round % 40 == 0) mirror_step(&mirror);
+                model_edit(&model);
+                if (seed % 2 && round % 40 == 0) model_step(&model);
                 const size_t allocations = host.allocations;
-                found += mirror_query(&mirror, &mirror.dice);
+                found += model_query(&model, &model.rng);
                 assert_int_equal(host.allocations, allocations);
             }
-            mirror_close(&mirror);
+            model_close(&model);
         }
         assert_true(found > 50000);
     }
 }
 
-TEST(queries_follow_a_crowd_that_drifts_for_long) {
+TEST(queries_follow_a_crowd_that_wanders_for_long) {
     for (uint64_t seed = 0; seed < 4; seed++) {
-        mirror_t mirror = open_mirror(seed * 5, 700, collide_kernel_name(0));
+        model_t model = open_model(seed * 5, 700, collide_kernel_name(0));
         size_t found = 0;
         for (int round = 0; round < 40; round++) {
-            for (uint32_t slot = 0; slot < mirror.slot_count; slot++) mirror_nudge(&mirror, slot);
-            for (int i = 0; i < 15; i++) found += mirror_query(&mirror, &mirror.dice);
-            if (round > 20) mirror_step(&mirror);
+            for (uint32_t slot = 0; slot < model.slot_count; slot++) model_nudge(&model, slot);
+            for (int i = 0; i < 15; i++) found += model_query(&model, &model.rng);
+            if (round > 20) model_step(&model);
         }
         assert_true(found > 1000);
-        mirror_close(&mirror);
+        model_close(&model);
     }
 }
 
 typedef struct reader {
-    const mirror_t *mirror;
-    dice_t dice;
+    const model_t *model;
+    random_t rng;
     size_t found;
 } reader_t;
 
 static void *read_world(void *context) {
     reader_t *reader = context;
-    for (int i = 0; i < 500; i++) reader->found += mirror_query(reader->mirror, &reader->dice);
+    for (int i = 0; i < 500; i++) reader->found += model_query(reader->model, &reader->rng);
     return NULL;
 }
 
 TEST(many_threads_query_at_once) {
-    mirror_t mirror = open_mirror(5, 500, collide_kernel_name(0));
+    model_t model = open_model(5, 500, collide_kernel_name(0));
     pthread_t threads[4];
     reader_t readers[COUNT_OF(threads)];
     for (size_t i = 0; i < COUNT_OF(threads); i++) {
-        readers[i] = (reader_t){&mirror, {.state = i}, 0};
+        readers[i] = (reader_t){&model, {.state = i}, 0};
         assert_int_equal(pthread_create(&threads[i], NULL, read_world, &readers[i]), 0);
     }
     for (size_t i = 0; i < COUNT_OF(threads); i++) {
         assert_int_equal(pthread_join(threads[i], NULL), 0);
         assert_true(readers[i].found > 1000);
     }
-    mirror_close(&mirror);
+    model_close(&model);
 }
 
 TEST(a_face_comes_before_an_edge_at_the_same_fraction) {
@@ -132,7 +132,7 @@ TEST(bad_input_finds_nothing_and_says_why) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(every_query_matches_a_loop_with_or_without_steps),
-        WORLD_TEST(queries_follow_a_crowd_that_drifts_for_long),
+        WORLD_TEST(queries_follow_a_crowd_that_wanders_for_long),
         WORLD_TEST(many_threads_query_at_once),
         WORLD_TEST(a_face_comes_before_an_edge_at_the_same_fraction),
         WORLD_TEST(a_point_on_a_seam_is_in_one_tile_and_no_ray_slips_through),

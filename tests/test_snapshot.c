@@ -83,17 +83,17 @@ TEST(a_loaded_world_goes_on_as_the_saved_one_does) {
 
 TEST(rollbacks_and_moves_match_a_nested_loop) {
     for (uint64_t seed = 0; seed < 20; seed++) {
-        mirror_t mirror = open_mirror(seed, seed ? 120 : 4200, collide_kernel_name(0));
+        model_t model = open_model(seed, seed ? 120 : 4200, collide_kernel_name(0));
         for (int round = 0; round < (seed ? 20 : 2); round++) {
-            for (int i = 0; i < 5; i++) mirror_edit(&mirror);
-            mirror_move(&mirror);
-            mirror_roll_back(&mirror);
-            mirror_query(&mirror, &mirror.dice);
-            mirror_step(&mirror);
+            for (int i = 0; i < 5; i++) model_edit(&model);
+            model_move(&model);
+            model_roll_back(&model);
+            model_query(&model, &model.rng);
+            model_step(&model);
         }
-        assert_true(mirror.contacts_checked > 0);
+        assert_true(model.contacts_checked > 0);
         host.error_count = 0; /* Moves out of range. */
-        mirror_close(&mirror);
+        model_close(&model);
     }
 }
 

@@ -23,17 +23,17 @@ TEST(any_number_of_threads_gives_the_same_results) {
 }
 
 TEST(threads_match_a_nested_loop_on_busy_and_quiet_steps) {
-    mirror_t mirror = {.options = host_options(&host, 3), .reach = 20, .filter_kinds = 2};
-    mirror.options.threads = 3;
-    mirror_open(&mirror, LARGE);
-    for (uint32_t i = 0; i < LARGE; i++) mirror_add(&mirror);
+    model_t model = {.options = host_options(&host, 3), .reach = 20, .filter_kinds = 2};
+    model.options.threads = 3;
+    model_open(&model, LARGE);
+    for (uint32_t i = 0; i < LARGE; i++) model_add(&model);
     for (uint32_t stride = 1; stride < 20; stride *= 10) {
-        mirror_step(&mirror);
-        for (uint32_t slot = 0; slot < LARGE; slot += stride) mirror_nudge(&mirror, slot);
+        model_step(&model);
+        for (uint32_t slot = 0; slot < LARGE; slot += stride) model_nudge(&model, slot);
     }
-    mirror_step(&mirror);
-    assert_true(mirror.contacts_checked > LARGE);
-    mirror_close(&mirror);
+    model_step(&model);
+    assert_true(model.contacts_checked > LARGE);
+    model_close(&model);
 }
 
 static uint32_t job_count;

@@ -32,7 +32,7 @@ struct Bullet final : btOverlapFilterCallback {
         for (btBroadphaseProxy *proxy : proxies) btAlignedFree(proxy);
     }
 
-    // The built-in filter wants sight to be mutual.
+    // The built-in filter wants each to see the other.
     bool needBroadphaseCollision(btBroadphaseProxy *a, btBroadphaseProxy *b) const override {
         return may_pair(scene, index_of(a), index_of(b));
     }

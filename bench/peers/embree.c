@@ -12,7 +12,7 @@ typedef struct embree {
 
 typedef struct ray_context {
     struct RTCIntersectContext base;
-    float origin[3], slowness[3];
+    float origin[3], inverse_delta[3];
 } ray_context_t;
 
 static void bound(const struct RTCBoundsFunctionArguments *arguments) {
@@ -26,8 +26,8 @@ static void intersect(const struct RTCIntersectFunctionNArguments *arguments) {
     const scene_t *scene = ((embree_t *)arguments->geometryUserPtr)->scene;
     const ray_context_t *context = (const ray_context_t *)arguments->context;
     struct RTCRay *ray = &((struct RTCRayHit *)arguments->rayhit)->ray;
-    ray->tfar = entry_fraction(&scene->box[arguments->primID], context->origin, context->slowness,
-                               ray->tfar);
+    ray->tfar = entry_fraction(&scene->box[arguments->primID], context->origin,
+                               context->inverse_delta, ray->tfar);
 }
 
 static void *open_embree(const scene_t *scene) {
@@ -58,7 +58,7 @@ static void close_embree(void *state) {
 
 static float cast(void *state, aabb_vec_t origin, aabb_vec_t delta) {
     ray_context_t context = {.origin = {origin.x, origin.y, origin.z},
-                             .slowness = {1 / delta.x, 1 / delta.y, 1 / delta.z}};
+                             .inverse_delta = {1 / delta.x, 1 / delta.y, 1 / delta.z}};
     rtcInitIntersectContext(&context.base);
     struct RTCRayHit query = {
         .ray = {origin.x, origin.y, origin.z, 0, delta.x, delta.y, delta.z, 0, 1, UINT32_MAX, 0, 0},

@@ -81,11 +81,11 @@ static inline void tally_if_pair(tally_t *tally, const scene_t *scene, uint32_t 
 
 /* The slab test, for peers that leave it to their user. Returns `limit` for no earlier hit. */
 static inline float entry_fraction(const scene_box_t *box, const float origin[3],
-                                   const float slowness[3], float limit) {
+                                   const float inverse_delta[3], float limit) {
     float entry = 0, exit = limit;
     for (int axis = 0; axis < 3; axis++) {
-        const float a = (box->min[axis] - origin[axis]) * slowness[axis];
-        const float b = (box->max[axis] - origin[axis]) * slowness[axis];
+        const float a = (box->min[axis] - origin[axis]) * inverse_delta[axis];
+        const float b = (box->max[axis] - origin[axis]) * inverse_delta[axis];
         const float first = a < b ? a : b, last = a < b ? b : a;
         entry = first > entry ? first : entry;
         exit = last < exit ? last : exit;

@@ -52,7 +52,7 @@ typedef float aabbi_meet_fn(void *context, const aabbi_entry_t *item, float limi
 
 /* A box that moves, and then an entry's key is the time at which they touch. Or one that does not,
  * and then it is the square of their distance. */
-typedef struct aabbi_path {
+typedef struct aabbi_ordered_search {
     float min[AABB_AXES], max[AABB_AXES];
     float slowness[AABB_AXES];     /* 1 / |delta| */
     uint32_t goes_back[AABB_AXES]; /* All bits, or none. */
@@ -60,7 +60,7 @@ typedef struct aabbi_path {
     bool is_cast;
     aabbi_meet_fn *meet;
     void *context;
-} aabbi_path_t;
+} aabbi_ordered_search_t;
 
 typedef struct aabbi_kernel {
     const char *name;
@@ -90,7 +90,7 @@ typedef struct aabbi_kernel {
     /* Returns false if a visit did. */
     bool (*walk_region)(const aabbi_tree_t *tree, const aabbi_region_t *region);
     /* Low keys tend to come first. Returns the last limit. */
-    float (*walk_path)(const aabbi_tree_t *tree, const aabbi_path_t *path, float limit);
+    float (*walk_path)(const aabbi_tree_t *tree, const aabbi_ordered_search_t *path, float limit);
 } aabbi_kernel_t;
 
 /* Those that this machine can run, fastest first, and then NULL. */

@@ -45,8 +45,8 @@ LANES_FN lanes_t safely_below(lanes_t key) {
 }
 
 /* Writes the keys of LANE_COUNT entries, and returns a bit for each that is within the limit. */
-LANES_FN uint32_t find_keys(const aabbi_entry_t *entries, const aabbi_path_t *path, bool is_cast,
-                            float limit, float *keys) {
+LANES_FN uint32_t find_keys(const aabbi_entry_t *entries, const aabbi_ordered_search_t *path,
+                            bool is_cast, float limit, float *keys) {
     const void *rows[LANE_COUNT];
     AABB_UNROLL
     for (int i = 0; i < LANE_COUNT; i++) rows[i] = &entries[i];
@@ -83,8 +83,8 @@ typedef struct waypoint {
 } waypoint_t;
 
 /* Depth first, and at each node the closest entry first. */
-LANES_FN float walk_in_order(const aabbi_tree_t *tree, const aabbi_path_t *path, bool is_cast,
-                             float limit) {
+LANES_FN float walk_in_order(const aabbi_tree_t *tree, const aabbi_ordered_search_t *path,
+                             bool is_cast, float limit) {
     const aabbi_entry_t *entries = tree->entries;
     waypoint_t stack[(AABB_MAX_HEIGHT + 1) * AABB_FANOUT];
     stack[0] = (waypoint_t){0, AABB_ROOT, tree->height};
@@ -114,7 +114,7 @@ LANES_FN float walk_in_order(const aabbi_tree_t *tree, const aabbi_path_t *path,
     return limit;
 }
 
-static LANES_TARGET float walk_path(const aabbi_tree_t *tree, const aabbi_path_t *path,
+static LANES_TARGET float walk_path(const aabbi_tree_t *tree, const aabbi_ordered_search_t *path,
                                     float limit) {
     return path->is_cast ? walk_in_order(tree, path, true, limit)
                          : walk_in_order(tree, path, false, limit);

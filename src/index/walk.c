@@ -54,7 +54,7 @@ static bool walk_lagging_region(const aabbi_index_t *index, const aabbi_group_t 
 }
 
 static float walk_lagging_path(const aabbi_index_t *index, const aabbi_group_t *group,
-                               aabbi_path_t path, float limit) {
+                               aabbi_ordered_search_t path, float limit) {
     relay_t relay = {index->boxes, NULL, NULL, path.meet, path.context};
     for (int axis = 0; axis < AABB_AXES; axis++) {
         path.min[axis] = aabbi_below_lag(group, axis, path.min[axis]);
@@ -82,7 +82,7 @@ bool aabbi_walk_region(const aabbi_walk_t *walk, const aabb_box_t *box, aabbi_vi
     return true;
 }
 
-static void follow(const aabbi_walk_t *walk, aabbi_path_t *path, float limit) {
+static void follow(const aabbi_walk_t *walk, aabbi_ordered_search_t *path, float limit) {
     const aabbi_index_t *index = walk->index;
     for (const aabbi_group_t *group = index->groups; group < index->groups + index->group_count;
          group++) {
@@ -101,7 +101,7 @@ void aabbi_walk_cast(const aabbi_walk_t *walk, aabb_box_t box, aabb_vec_t delta,
         box.max.z = 4 * AABB_LIMIT;
         delta.z = 0;
     }
-    aabbi_path_t path = {.is_cast = true, .meet = meet, .context = context};
+    aabbi_ordered_search_t path = {.is_cast = true, .meet = meet, .context = context};
     for (int axis = 0; axis < AABB_AXES; axis++) {
         const float speed = fabsf(aabbi_on(&delta, axis));
         const float min = aabbi_on(&box.min, axis), max = aabbi_on(&box.max, axis);
@@ -116,9 +116,9 @@ void aabbi_walk_cast(const aabbi_walk_t *walk, aabb_box_t box, aabb_vec_t delta,
 
 void aabbi_walk_around(const aabbi_walk_t *walk, aabb_vec_t point, float limit, aabbi_meet_fn *meet,
                        void *context) {
-    aabbi_path_t path = {.min = {point.x, point.y, point.z},
-                         .max = {point.x, point.y, point.z},
-                         .meet = meet,
-                         .context = context};
+    aabbi_ordered_search_t path = {.min = {point.x, point.y, point.z},
+                                   .max = {point.x, point.y, point.z},
+                                   .meet = meet,
+                                   .context = context};
     follow(walk, &path, limit);
 }

@@ -1,29 +1,29 @@
 /* Moving one collider. */
-#include "move/trip.h"
+#include "move/context.h"
 
 /* Whether it may step and snap: it stands on something, and is not leaving it. */
-static bool is_walking(const aabbi_trip_t *trip, const double delta[AABB_AXES]) {
-    const collide_mover_t *mover = trip->scenery.rules.mover;
+static bool is_walking(const aabbi_move_context_t *move, const double delta[AABB_AXES]) {
+    const collide_mover_t *mover = move->cache.rules.mover;
     return (mover->step_height > 0 || mover->snap > 0) &&
-           delta[trip->feet.axis] * aabbi_sign(trip->feet.side) >= 0 &&
-           aabbi_find_ground(trip, &trip->start) != AABB_NO_SLOT;
+           delta[move->feet.axis] * aabbi_sign(move->feet.side) >= 0 &&
+           aabbi_find_ground(move, &move->start) != AABB_NO_SLOT;
 }
 
 /* False if it would end out of range. */
-static bool go(aabbi_trip_t *trip, const double delta[AABB_AXES], uint32_t *ground) {
-    const collide_mover_t *mover = trip->scenery.rules.mover;
-    aabbi_course_t *course = &trip->course;
-    const bool walks = is_walking(trip, delta);
-    aabbi_travel(trip, course, delta, mover->response);
+static bool go(aabbi_move_context_t *move, const double delta[AABB_AXES], uint32_t *ground) {
+    const collide_mover_t *mover = move->cache.rules.mover;
+    aabbi_path_t *path = &move->path;
+    const bool walks = is_walking(move, delta);
+    aabbi_travel(move, path, delta, mover->response);
     if (walks && mover->step_height > 0 && mover->response == COLLIDE_SLIDE)
-        aabbi_step_up(trip, delta);
-    if (!aabbi_settle(trip)) return false;
+        aabbi_step_up(move, delta);
+    if (!aabbi_round_to_floats(move)) return false;
 
-    *ground = course->rose ? AABB_NO_SLOT : aabbi_find_ground(trip, &course->body);
-    if (walks && mover->snap > 0 && *ground == AABB_NO_SLOT && !course->rose &&
-        aabbi_snap(trip, mover->snap)) {
-        if (!aabbi_settle(trip)) return false;
-        *ground = aabbi_find_ground(trip, &course->body);
+    *ground = path->rose ? AABB_NO_SLOT : aabbi_find_ground(move, &path->body);
+    if (walks && mover->snap > 0 && *ground == AABB_NO_SLOT && !path->rose &&
+        aabbi_snap(move, mover->snap)) {
+        if (!aabbi_round_to_floats(move)) return false;
+        *ground = aabbi_find_ground(move, &path->body);
     }
     return true;
 }
@@ -39,16 +39,16 @@ static collide_status_t plan(const collide_world_t *world, const char *function,
     const uint32_t slot = aabbi_slot_of(id);
     const aabbi_rules_t rules = {mover, slot, world->masks[slot], AABB_NO_SLOT, 0};
     const double exact_delta[AABB_AXES] = {delta.x, delta.y, delta.z};
-    aabbi_trip_t trip;
+    aabbi_move_context_t move;
     uint32_t ground;
-    aabbi_trip_begin(&trip, world, &rules, exact_delta);
-    if (!go(&trip, exact_delta, &ground)) return aabbi_fail_beyond(world, function);
+    aabbi_begin_move(&move, world, &rules, exact_delta);
+    if (!go(&move, exact_delta, &ground)) return aabbi_fail_beyond(world, function);
 
     *result =
-        (collide_move_t){.box = trip.box,
-                         .flags = trip.course.flags,
+        (collide_move_t){.box = move.box,
+                         .flags = move.path.flags,
                          .ground = ground == AABB_NO_SLOT ? COLLIDE_NONE : world->ids[ground]};
-    aabbi_report_hits(&trip, result, hits, capacity);
+    aabbi_report_hits(&move, result, hits, capacity);
     return COLLIDE_OK;
 }
 

@@ -1,8 +1,8 @@
-/* Moving a platform and its convoy. Each rider makes ordinary slides toward its goal, so none can
+/* Moving a platform and its riders. Each rider makes ordinary slides toward its goal, so none can
  * end in a solid. Those in front go first and make room, and any that is left short tries again
  * while others still move: a stack moves as one, whatever its order of indices. */
 #include "base/sort.h"
-#include "move/convoy.h"
+#include "move/riders.h"
 
 /* Orders as the float does. */
 static uint32_t sortable(float value) {
@@ -11,62 +11,62 @@ static uint32_t sortable(float value) {
 }
 
 /* Keys end in a member's number, and there is room for as many again. */
-static void order_front_first(const aabbi_convoy_t *convoy, aabb_vec_t delta, uint64_t *keys) {
-    const aabbi_face_t feet = aabbi_feet_of(&convoy->mover);
+static void order_front_first(const aabbi_rider_set_t *set, aabb_vec_t delta, uint64_t *keys) {
+    const aabbi_face_t feet = aabbi_feet_of(&set->mover);
     /* Height counts most if it changes at all, since the tallest chains are stacks. */
     int axis = fabsf(delta.x) >= fabsf(delta.z) ? AABB_X : AABB_Z;
     if (fabsf(delta.y) > fabsf(aabbi_on(&delta, axis))) axis = AABB_Y;
     if (feet.axis != AABB_NO_AXIS && aabbi_on(&delta, feet.axis) != 0) axis = feet.axis;
-    for (uint32_t number = 1; number < convoy->count; number++) {
-        const float place = aabbi_on(&convoy->members[number].start.min, axis);
+    for (uint32_t number = 1; number < set->count; number++) {
+        const float place = aabbi_on(&set->members[number].start.min, axis);
         keys[number - 1] =
             (uint64_t)sortable(aabbi_on(&delta, axis) > 0 ? -place : place) << 32 | number;
     }
-    aabbi_sort(keys, keys + convoy->count, convoy->count - 1);
+    aabbi_sort(keys, keys + set->count, set->count - 1);
 }
 
 /* Whether it got any closer. */
-static bool approach_goal(const aabbi_convoy_t *convoy, aabbi_member_t *rider) {
-    aabb_box_t box = convoy->world->boxes[rider->slot];
+static bool approach_goal(const aabbi_rider_set_t *set, aabbi_member_t *rider) {
+    aabb_box_t box = set->world->boxes[rider->slot];
     double rest[AABB_AXES], before = 0, after = 0;
     for (int axis = 0; axis < AABB_AXES; axis++) {
         rest[axis] = aabbi_shift_of(rider, rider->goal, axis) - aabbi_shift_of(rider, box, axis);
         before += fabs(rest[axis]);
     }
-    if (before == 0 || !aabbi_slide_member(convoy, rider, rest, 0, &box)) return false;
-    aabbi_carry_to(convoy->world, rider->slot, &box);
+    if (before == 0 || !aabbi_slide_member(set, rider, rest, 0, &box)) return false;
+    aabbi_carry_to(set->world, rider->slot, &box);
     for (int axis = 0; axis < AABB_AXES; axis++)
         after += fabs(aabbi_shift_of(rider, rider->goal, axis) - aabbi_shift_of(rider, box, axis));
     return after < before;
 }
 
-static void drive(const aabbi_convoy_t *convoy, const uint64_t *keys) {
+static void drive(const aabbi_rider_set_t *set, const uint64_t *keys) {
     bool any_moved = true;
-    for (uint32_t pass = 0; any_moved && pass < convoy->count; pass++) {
+    for (uint32_t pass = 0; any_moved && pass < set->count; pass++) {
         any_moved = false;
-        for (uint32_t i = 0; i + 1 < convoy->count; i++)
-            any_moved |= approach_goal(convoy, &convoy->members[(uint32_t)keys[i]]);
+        for (uint32_t i = 0; i + 1 < set->count; i++)
+            any_moved |= approach_goal(set, &set->members[(uint32_t)keys[i]]);
     }
 }
 
 /* A rider that others have held back drags its own riders no farther than it got. Returns whether
  * that has changed a goal. */
-static bool hold_back_stacks(const aabbi_convoy_t *convoy) {
-    const aabbi_face_t feet = aabbi_feet_of(&convoy->mover);
+static bool hold_back_stacks(const aabbi_rider_set_t *set) {
+    const aabbi_face_t feet = aabbi_feet_of(&set->mover);
     bool any_changed = false;
-    for (uint32_t number = 1; number < convoy->count; number++) {
-        aabbi_member_t *rider = &convoy->members[number];
-        const aabb_box_t box = convoy->world->boxes[rider->slot], goal = rider->goal;
+    for (uint32_t number = 1; number < set->count; number++) {
+        aabbi_member_t *rider = &set->members[number];
+        const aabb_box_t box = set->world->boxes[rider->slot], goal = rider->goal;
         rider->goal = box;
-        if (!rider->bearer || rider->bearer >= number) continue;
-        aabbi_member_t *bearer = &convoy->members[rider->bearer];
+        if (!rider->support || rider->support >= number) continue;
+        aabbi_member_t *support = &set->members[rider->support];
         for (int axis = 0; axis < AABB_AXES; axis++) {
-            const double allowed = aabbi_shift_of(bearer, bearer->goal, axis);
+            const double allowed = aabbi_shift_of(support, support->goal, axis);
             const double skin = aabbi_body_of(&goal, aabb_size(goal)).skin[axis];
-            if (axis == feet.axis || rider->demands[axis].is_pushed ||
+            if (axis == feet.axis || rider->required[axis].is_pushed ||
                 fabs(aabbi_shift_of(rider, box, axis)) <= fabs(allowed) + skin)
                 continue;
-            const aabbi_face_t face = {axis, rider->demands[axis].side};
+            const aabbi_face_t face = {axis, rider->required[axis].side};
             *aabbi_box_face(&rider->goal, face) =
                 (float)(*aabbi_box_face(&rider->start, face) + allowed);
             any_changed = true;
@@ -77,44 +77,44 @@ static bool hold_back_stacks(const aabbi_convoy_t *convoy) {
 
 /* Where floats are coarse, roundings can add up to leave a rider in the platform, though no one
  * shortfall was more than its skin. */
-static float depth_gained(const aabbi_convoy_t *convoy, const aabbi_member_t *rider,
+static float depth_gained(const aabbi_rider_set_t *set, const aabbi_member_t *rider,
                           const aabbi_body_t *body) {
-    const collide_world_t *world = convoy->world;
-    const aabbi_member_t *platform = &convoy->members[0];
+    const collide_world_t *world = set->world;
+    const aabbi_member_t *platform = &set->members[0];
     const bool is_2d = aabbi_is_2d(&rider->start);
     const aabbi_faces_t before = aabbi_obstacle_faces(&platform->start, is_2d);
     const aabbi_faces_t after = aabbi_obstacle_faces(&platform->goal, is_2d);
     const aabbi_body_t start = aabbi_body_of(&rider->start, aabbi_true_size(world, rider->slot));
-    if (world->layers[platform->slot] & convoy->mover.one_way ||
-        !aabbi_core_overlaps(body, &after) || aabbi_core_overlaps(&start, &before))
+    if (world->layers[platform->slot] & set->mover.one_way || !aabbi_core_overlaps(body, &after) ||
+        aabbi_core_overlaps(&start, &before))
         return 0;
     return (float)-aabbi_gap(&body->faces, &after, aabbi_shallowest_face(&body->faces, &after));
 }
 
-static collide_rider_t outcome_of(const aabbi_convoy_t *convoy, aabbi_member_t *rider) {
-    const collide_world_t *world = convoy->world;
+static collide_rider_t outcome_of(const aabbi_rider_set_t *set, aabbi_member_t *rider) {
+    const collide_world_t *world = set->world;
     const aabb_box_t box = world->boxes[rider->slot];
     const aabbi_body_t body = aabbi_body_of_slot(world, rider->slot);
     collide_rider_t outcome = {.id = world->ids[rider->slot], .user = world->users[rider->slot]};
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        const aabbi_demand_t *demand = &rider->demands[axis];
+        const aabbi_displacement_t *displacement = &rider->required[axis];
         const double shift = aabbi_shift_of(rider, box, axis);
-        const double lack = demand->forced + shift * aabbi_sign(demand->side);
+        const double lack = displacement->forced + shift * aabbi_sign(displacement->side);
         *aabbi_at(&outcome.moved, axis) = (float)shift;
-        if (demand->forced > 0 && lack > body.skin[axis])
+        if (displacement->forced > 0 && lack > body.skin[axis])
             outcome.crushed = AABB_MAX(outcome.crushed, (float)lack);
     }
-    if (outcome.crushed == 0) outcome.crushed = depth_gained(convoy, rider, &body);
+    if (outcome.crushed == 0) outcome.crushed = depth_gained(set, rider, &body);
     return outcome;
 }
 
-static void report(const aabbi_convoy_t *convoy, uint64_t *keys, collide_rider_t *riders,
+static void report(const aabbi_rider_set_t *set, uint64_t *keys, collide_rider_t *riders,
                    size_t capacity) {
-    for (uint32_t number = 1; number < convoy->count; number++)
-        keys[number - 1] = (uint64_t)convoy->members[number].slot << 32 | number;
-    aabbi_sort(keys, keys + convoy->count, convoy->count - 1);
-    for (size_t i = 0; i < capacity && i + 1 < convoy->count; i++)
-        riders[i] = outcome_of(convoy, &convoy->members[(uint32_t)keys[i]]);
+    for (uint32_t number = 1; number < set->count; number++)
+        keys[number - 1] = (uint64_t)set->members[number].slot << 32 | number;
+    aabbi_sort(keys, keys + set->count, set->count - 1);
+    for (size_t i = 0; i < capacity && i + 1 < set->count; i++)
+        riders[i] = outcome_of(set, &set->members[(uint32_t)keys[i]]);
 }
 
 collide_status_t collide_world_move_platform(collide_world_t *world, collide_id_t id,
@@ -127,20 +127,20 @@ collide_status_t collide_world_move_platform(collide_world_t *world, collide_id_
     if (!aabbi_check_array(world, __func__, "riders", riders, capacity))
         return COLLIDE_ERROR_ARGUMENT;
 
-    aabbi_convoy_t convoy = {.world = world, .mover = *mover, .rider_layers = rider_layers};
-    convoy.mover.step_height = convoy.mover.snap = 0;
-    status = aabbi_gather_convoy(&convoy, __func__, aabbi_slot_of(id), delta);
+    aabbi_rider_set_t set = {.world = world, .mover = *mover, .rider_layers = rider_layers};
+    set.mover.step_height = set.mover.snap = 0;
+    status = aabbi_gather_riders(&set, __func__, aabbi_slot_of(id), delta);
     if (status) return status;
-    const uint64_t size = 2 * (uint64_t)convoy.count * sizeof(uint64_t);
+    const uint64_t size = 2 * (uint64_t)set.count * sizeof(uint64_t);
     if (!aabbi_buffer_reserve(&world->host.allocator, &world->edges, size, size))
         return aabbi_fail_memory(world, __func__);
 
     uint64_t *keys = world->edges.data;
-    aabbi_carry_to(world, aabbi_slot_of(id), &convoy.members[0].goal);
-    order_front_first(&convoy, delta, keys);
-    drive(&convoy, keys);
-    if (hold_back_stacks(&convoy)) drive(&convoy, keys);
-    report(&convoy, keys, riders, capacity);
-    if (total) *total = convoy.count - 1;
+    aabbi_carry_to(world, aabbi_slot_of(id), &set.members[0].goal);
+    order_front_first(&set, delta, keys);
+    drive(&set, keys);
+    if (hold_back_stacks(&set)) drive(&set, keys);
+    report(&set, keys, riders, capacity);
+    if (total) *total = set.count - 1;
     return COLLIDE_OK;
 }

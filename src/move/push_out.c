@@ -5,7 +5,7 @@
  * It runs twice. First only the core counts, so that a body which fits its shaft to within rounding
  * still gets off the floor. Then an exact push replaces that one, if there is one about as short.
  */
-#include "move/trip.h"
+#include "move/context.h"
 
 enum {
     /* These bound the time and the stack. A floor, two walls and their seams need a tenth of it. */
@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct escape {
-    aabbi_scenery_t scenery;
+    aabbi_obstacle_cache_t cache;
     aabb_box_t box;
     aabbi_body_t start;
     bool is_exact;
@@ -84,7 +84,7 @@ static void search(escape_t *escape, aabb_vec_t push, uint32_t depth) {
         return;
     escape->tries++;
     survey_t survey = {escape, aabbi_body_of(&moved, aabb_size(moved)), false, -1, AABB_NO_SLOT};
-    aabbi_scenery_look(&escape->scenery, &survey.body.faces, aabbi_still, keep_deepest, &survey);
+    aabbi_visit_obstacles(&escape->cache, &survey.body.faces, aabbi_still, keep_deepest, &survey);
     if (survey.slot == AABB_NO_SLOT && !survey.meets_neighbour) {
         escape->best = push;
         escape->bound = length_squared(push);
@@ -93,7 +93,7 @@ static void search(escape_t *escape, aabb_vec_t push, uint32_t depth) {
 
     aabb_vec_t exits[FACE_COUNT];
     const uint32_t count =
-        list_exits(escape, push, &escape->scenery.search.world->boxes[survey.slot], exits);
+        list_exits(escape, push, &escape->cache.search.world->boxes[survey.slot], exits);
     for (uint32_t i = 0; i < count; i++) search(escape, exits[i], depth + 1);
 }
 
@@ -127,7 +127,7 @@ collide_status_t collide_world_push_out(const collide_world_t *world, collide_id
     escape_t escape;
     escape.box = world->boxes[rules.self];
     escape.start = aabbi_body_of(&escape.box, aabb_size(escape.box));
-    aabbi_scenery_open(&escape.scenery, world, &rules, &escape.start.faces);
+    aabbi_cache_obstacles(&escape.cache, world, &rules, &escape.start.faces);
     find_push(&escape);
     *push = escape.best;
     return COLLIDE_OK;

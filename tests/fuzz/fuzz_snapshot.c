@@ -4,40 +4,39 @@
 #include <string.h>
 
 #include "host.h"
-#include "mirror.h"
+#include "model.h"
 
 /* A load may hold this many bytes for each of the snapshot's, and this many for each tree. */
 enum { BYTES_PER_BYTE = 8, FIXED_BYTES = 16 * 8192 };
 
-static void play_on(mirror_t *mirror, saved_t saved) {
-    REQUIRE(saves_as(mirror->world, saved));
-    mirror_adopt(mirror, saved);
-    mirror_check(mirror);
+static void play_on(model_t *model, saved_t saved) {
+    REQUIRE(saves_as(model->world, saved));
+    model_adopt(model, saved);
+    model_check(model);
     for (int round = 0; round < 2; round++) {
-        mirror_query(mirror, &mirror->dice);
-        for (uint32_t i = 0; i < mirror->slot_count && i < 3; i++) mirror_move(mirror);
-        mirror_step(mirror);
+        model_query(model, &model->rng);
+        for (uint32_t i = 0; i < model->slot_count && i < 3; i++) model_move(model);
+        model_step(model);
     }
-    mirror_roll_back(mirror);
+    model_roll_back(model);
 }
 
 static void try_load(saved_t saved) {
     host_t host = {0};
-    mirror_t mirror = {.options = host_options(&host, 3), .reach = 3, .filter_kinds = 3};
-    mirror_open(&mirror, 2);
-    mirror_add(&mirror);
-    const uint64_t checksum = collide_world_checksum(mirror.world);
+    model_t model = {.options = host_options(&host, 3), .reach = 3, .filter_kinds = 3};
+    model_open(&model, 2);
+    model_add(&model);
+    const uint64_t checksum = collide_world_checksum(model.world);
     const size_t allocations = host.allocations;
-    const collide_status_t status = collide_world_load(mirror.world, saved.bytes, saved.size);
+    const collide_status_t status = collide_world_load(model.world, saved.bytes, saved.size);
     REQUIRE(host.peak_bytes <= saved.size * BYTES_PER_BYTE + FIXED_BYTES);
     if (status == COLLIDE_OK) {
-        play_on(&mirror, saved);
+        play_on(&model, saved);
     } else {
         REQUIRE(status == COLLIDE_ERROR_SNAPSHOT && host.error_count == 1);
-        REQUIRE(host.allocations == allocations &&
-                collide_world_checksum(mirror.world) == checksum);
+        REQUIRE(host.allocations == allocations && collide_world_checksum(model.world) == checksum);
     }
-    mirror_close(&mirror);
+    model_close(&model);
     REQUIRE(host.bytes == 0);
 }
 

@@ -7,14 +7,14 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
 endif()
 
 # Only the making of the inputs is shielded from those flags.
-add_library(aabb_golden_dice STATIC ../support/dice.c)
-target_link_libraries(aabb_golden_dice PUBLIC aabb::aabb)
-aabb_exact_floats(aabb_golden_dice)
+add_library(aabb_golden_random STATIC ../support/random.c)
+target_link_libraries(aabb_golden_random PUBLIC aabb::aabb)
+aabb_exact_floats(aabb_golden_random)
 
 add_executable(aabb_golden golden.c ../abi/layout.c ../support/abort.c ../support/digest.c
   ../support/script.c ../support/script_ask.c)
 target_include_directories(aabb_golden PRIVATE ../support)
-target_link_libraries(aabb_golden PRIVATE aabb_golden_dice $<$<NOT:$<BOOL:${WIN32}>>:m>)
+target_link_libraries(aabb_golden PRIVATE aabb_golden_random $<$<NOT:$<BOOL:${WIN32}>>:m>)
 aabb_warnings(aabb_golden)
 add_test(NAME golden COMMAND aabb_golden)
 

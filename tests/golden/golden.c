@@ -28,7 +28,7 @@ static uint64_t play(const char *kernel, uint32_t threads) {
         script_t script = {.options = {.dimensions = worlds[i].dimensions,
                                        .threads = threads,
                                        .on_error = ignore_error},
-                           .dice = {.state = i},
+                           .rng = {.state = i},
                            .terrain = worlds[i].terrain,
                            .reach = worlds[i].reach,
                            .population = worlds[i].population};

@@ -14,13 +14,13 @@ typedef struct ride {
 /* Two stacks of three, dropped in an order that has nothing to do with their indices. */
 static void stack_crates(ride_t *ride) {
     room_t *room = &ride->room;
-    const uint32_t first = roll_below(&room->dice, CRATES);
+    const uint32_t first = random_below(&room->rng, CRATES);
     for (uint32_t i = 0; i < CRATES; i++)
         ride->crates[(first + i * 5) % CRATES] =
             room_add(room, room_box(room, (aabb_vec_t){-90, 0, 0}, (aabb_vec_t){1, 1, 1}),
                      SOLID | RIDER, COLLIDE_DYNAMIC);
     for (uint32_t i = 0; i < CRATES; i++) {
-        const aabb_vec_t corner = {(i % 2 ? 1.5f : 3) + roll_between(&room->dice, 0, 0.3f), 9, 1};
+        const aabb_vec_t corner = {(i % 2 ? 1.5f : 3) + random_between(&room->rng, 0, 0.3f), 9, 1};
         const aabb_box_t box = room_box(room, corner, (aabb_vec_t){1, 1.1f, 1});
         collide_move_t move;
         ride->sizes[i] = aabb_size(box);
@@ -74,14 +74,14 @@ static uint32_t ride_once(uint64_t seed, uint32_t move_count, bool has_blocks,
         room_add(room, room_box(room, (aabb_vec_t){0, -1, 0}, (aabb_vec_t){6, 1, 3}), SOLID, 0);
     stack_crates(&ride);
     for (int i = 0; has_blocks && i < 30; i++) {
-        const aabb_box_t box = room_box(room, roll_vec(&room->dice, 12), (aabb_vec_t){2, 2, 9});
+        const aabb_box_t box = room_box(room, random_vec(&room->rng, 12), (aabb_vec_t){2, 2, 9});
         if (!collide_world_query_box(room->world, box, NULL, &(collide_id_t){0}, 1, NULL))
             room_add(room, box, SOLID, 0);
     }
     uint32_t done = 0;
     aabb_vec_t heading = {0, 0, 0};
     for (bool any_crushed = false; done < move_count && !any_crushed; done++) {
-        if (done % 5 == 0) heading = roll_vec(&room->dice, done % 15 ? 0.4f : 2.5f);
+        if (done % 5 == 0) heading = random_vec(&room->rng, done % 15 ? 0.4f : 2.5f);
         const aabb_box_t before = room_box_of(room, ride.platform);
         collide_rider_t riders[CRATES];
         size_t count;

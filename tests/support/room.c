@@ -6,7 +6,7 @@ double component(aabb_vec_t vec, int axis) { return axis == 0 ? vec.x : axis == 
 
 room_t room_open(uint64_t seed) {
     static const float tiles[] = {0.1f, 1, 16};
-    room_t room = {.dice = {.state = seed},
+    room_t room = {.rng = {.state = seed},
                    .axis_count = seed % 2 ? 3 : 2,
                    .is_flush = seed / 2 % 2,
                    .rebuilds = seed / 4 % 2,

@@ -5,7 +5,7 @@
 
 #include <aabb/move.h>
 
-#include "dice.h"
+#include "random.h"
 #include "require.h"
 
 enum { SOLID = 1, ONE_WAY = 2, RIDER = 4, TRIGGER = 8 };
@@ -13,7 +13,7 @@ enum { ACROSS, UP, DEEP };
 
 typedef struct room {
     collide_world_t *world;
-    dice_t dice;
+    random_t rng;
     int axis_count, axes[3];
     float up_sign, tile, offset;
     bool is_flush, rebuilds;

@@ -9,13 +9,13 @@
 enum { SOLID = 1, ONE_WAY = 2, RIDER = 4, ROOM = 6 };
 
 static collide_status_t add(script_t *script) {
-    dice_t *dice = &script->dice;
-    collide_collider_t collider = {.box = roll_box(dice, script->terrain, script->reach)};
-    collider.layers = 1U << roll_below(dice, 3);
-    collider.mask = roll_one_in(dice, 8) ? roll_bits(dice) : SOLID | RIDER;
-    collider.user = roll_bits(dice);
-    collider.flags = roll_one_in(dice, 4) ? 0 : COLLIDE_DYNAMIC;
-    collider.flags |= roll_one_in(dice, 20) ? COLLIDE_SKIP_FIRST_STEP : 0;
+    random_t *rng = &script->rng;
+    collide_collider_t collider = {.box = random_box(rng, script->terrain, script->reach)};
+    collider.layers = 1U << random_below(rng, 3);
+    collider.mask = random_one_in(rng, 8) ? random_bits(rng) : SOLID | RIDER;
+    collider.user = random_bits(rng);
+    collider.flags = random_one_in(rng, 4) ? 0 : COLLIDE_DYNAMIC;
+    collider.flags |= random_one_in(rng, 20) ? COLLIDE_SKIP_FIRST_STEP : 0;
     collide_id_t id = COLLIDE_NONE;
     const collide_status_t status = collide_world_add(script->world, &collider, &id);
     digest_word(&script->digest, id);
@@ -25,9 +25,9 @@ static collide_status_t add(script_t *script) {
 static collide_status_t edit(script_t *script) {
     collide_world_t *world = script->world;
     const collide_id_t id = script_pick(script);
-    const aabb_box_t box = roll_box(&script->dice, script->terrain, script->reach);
-    const uint64_t bits = roll_bits(&script->dice);
-    switch (roll_below(&script->dice, 7)) {
+    const aabb_box_t box = random_box(&script->rng, script->terrain, script->reach);
+    const uint64_t bits = random_bits(&script->rng);
+    switch (random_below(&script->rng, 7)) {
     case 0: return collide_world_remove(world, id);
     case 1: return collide_world_set_box(world, id, box);
     case 2: return collide_world_set_boxes(world, &id, &box, 1);
@@ -40,9 +40,9 @@ static collide_status_t edit(script_t *script) {
 
 static collide_status_t turn_one(script_t *script) {
     const collide_id_t id = script_pick(script);
-    const aabb_vec_t at = roll_point(&script->dice, script->terrain, script->reach);
-    const aabb_vec_t x = roll_vec(&script->dice, 1);
-    const aabb_vec_t y = roll_vec(&script->dice, 1);
+    const aabb_vec_t at = random_point(&script->rng, script->terrain, script->reach);
+    const aabb_vec_t x = random_vec(&script->rng, 1);
+    const aabb_vec_t y = random_vec(&script->rng, 1);
     const float matrix[16] = {x.x, x.y, x.z, 0, y.x,  y.y,  y.z,  0,
                               y.z, x.x, y.y, 0, at.x, at.y, at.z, 1};
     return collide_world_set_box(script->world, id,
@@ -52,7 +52,7 @@ static collide_status_t turn_one(script_t *script) {
 static collide_status_t nudge_all(script_t *script) {
     const collide_view_t view = collide_world_view(script->world);
     for (size_t slot = 0; slot < view.slots; slot++) {
-        const aabb_vec_t delta = roll_delta(&script->dice, script->terrain, 0.6f);
+        const aabb_vec_t delta = random_delta(&script->rng, script->terrain, 0.6f);
         const aabb_box_t box = aabb_translate(view.boxes[slot], delta);
         if (view.flags[slot] & COLLIDE_DYNAMIC && aabb_is_valid(box))
             REQUIRE(collide_world_set_box(script->world, view.ids[slot], box) == COLLIDE_OK);
@@ -68,9 +68,9 @@ static collide_status_t step(script_t *script) {
 
 static collide_mover_t any_mover(script_t *script) {
     collide_mover_t mover = {.solid = SOLID, .one_way = ONE_WAY, .up = {0, 1, 0}};
-    mover.response = roll_below(&script->dice, 3);
-    mover.step_height = roll_one_in(&script->dice, 2) ? 0.75f : 0;
-    mover.snap = roll_one_in(&script->dice, 2) ? 0.75f : 0;
+    mover.response = random_below(&script->rng, 3);
+    mover.step_height = random_one_in(&script->rng, 2) ? 0.75f : 0;
+    mover.snap = random_one_in(&script->rng, 2) ? 0.75f : 0;
     return mover;
 }
 
@@ -81,11 +81,11 @@ static collide_status_t move(script_t *script) {
     collide_status_t status = collide_world_push_out(script->world, id, SOLID, &push);
     if (!status) digest_vec(&script->digest, push);
     /* It falls first, so that it often has ground to step and snap from. */
-    const aabb_vec_t deltas[2] = {{0, -3, 0}, roll_delta(&script->dice, script->terrain, 3)};
-    for (int leg = 0; leg < 2 && !status; leg++) {
+    const aabb_vec_t deltas[2] = {{0, -3, 0}, random_delta(&script->rng, script->terrain, 3)};
+    for (int turn = 0; turn < 2 && !status; turn++) {
         collide_move_t result;
         collide_cast_t hits[ROOM];
-        status = collide_world_move(script->world, id, deltas[leg], &mover, &result, hits, ROOM);
+        status = collide_world_move(script->world, id, deltas[turn], &mover, &result, hits, ROOM);
         if (status) break;
         digest_box(&script->digest, result.box);
         digest_vec(&script->digest, result.normal);
@@ -99,7 +99,7 @@ static collide_status_t move(script_t *script) {
 static collide_status_t move_platform(script_t *script) {
     const collide_id_t id = script_pick(script);
     const collide_mover_t mover = any_mover(script);
-    const aabb_vec_t delta = roll_delta(&script->dice, script->terrain, 2);
+    const aabb_vec_t delta = random_delta(&script->rng, script->terrain, 2);
     collide_rider_t riders[ROOM];
     size_t total = 0;
     const collide_status_t status =
@@ -134,8 +134,8 @@ static collide_status_t act(script_t *script) {
     enum { TOTAL_WEIGHT = 200 };
     if (script->turn < script->population) return add(script);
     size_t i = 0;
-    for (uint32_t roll = roll_below(&script->dice, TOTAL_WEIGHT); roll >= acts[i].weight; i++)
-        roll -= acts[i].weight;
+    for (uint32_t pick = random_below(&script->rng, TOTAL_WEIGHT); pick >= acts[i].weight; i++)
+        pick -= acts[i].weight;
     return acts[i].act(script);
 }
 

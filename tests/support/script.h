@@ -5,13 +5,13 @@
 #ifndef TESTS_SCRIPT_H
 #define TESTS_SCRIPT_H
 
-#include "dice.h"
 #include "digest.h"
+#include "random.h"
 
 typedef struct script {
     collide_world_t *world;
     collide_options_t options; /* The world's. */
-    dice_t dice;
+    random_t rng;
     terrain_t terrain;
     float reach;
     uint32_t population; /* It starts by adding this many colliders. */

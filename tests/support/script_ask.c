@@ -6,35 +6,35 @@ enum { ROOM = 6 };
 
 collide_id_t script_pick(script_t *script) {
     const collide_view_t view = collide_world_view(script->world);
-    return view.slots ? view.ids[roll_below(&script->dice, (uint32_t)view.slots)] : COLLIDE_NONE;
+    return view.slots ? view.ids[random_below(&script->rng, (uint32_t)view.slots)] : COLLIDE_NONE;
 }
 
 static aabb_box_t any_box(script_t *script) {
-    return roll_box(&script->dice, script->terrain, script->reach);
+    return random_box(&script->rng, script->terrain, script->reach);
 }
 
 /* Half the time a collider's corner, so that a cast from it lies on faces. */
 static aabb_vec_t any_point(script_t *script) {
     const collide_id_t id = script_pick(script);
-    if (id == COLLIDE_NONE || roll_one_in(&script->dice, 2))
-        return roll_point(&script->dice, script->terrain, script->reach);
+    if (id == COLLIDE_NONE || random_one_in(&script->rng, 2))
+        return random_point(&script->rng, script->terrain, script->reach);
     const aabb_box_t box = collide_world_view(script->world).boxes[collide_id_index(id)];
-    return roll_one_in(&script->dice, 2) ? box.min : box.max;
+    return random_one_in(&script->rng, 2) ? box.min : box.max;
 }
 
 static aabb_vec_t any_delta(script_t *script) {
-    const aabb_vec_t delta = roll_delta(&script->dice, script->terrain, script->reach);
-    const uint32_t axes = 1 + roll_below(&script->dice, 7);
+    const aabb_vec_t delta = random_delta(&script->rng, script->terrain, script->reach);
+    const uint32_t axes = 1 + random_below(&script->rng, 7);
     return (aabb_vec_t){axes & 1 ? delta.x : 0, axes & 2 ? delta.y : 0, axes & 4 ? delta.z : 0};
 }
 
 collide_status_t script_do_math(script_t *script) {
     uint64_t *digest = &script->digest;
     const aabb_box_t a = any_box(script);
-    const aabb_box_t b = roll_box(&script->dice, script->terrain, 1);
+    const aabb_box_t b = random_box(&script->rng, script->terrain, 1);
     const aabb_vec_t point = any_point(script), delta = any_delta(script);
     float matrix[16];
-    for (int i = 0; i < 16; i++) matrix[i] = roll_between(&script->dice, -2, 2);
+    for (int i = 0; i < 16; i++) matrix[i] = random_between(&script->rng, -2, 2);
     digest_box(digest, aabb_transform(a, matrix));
     digest_box(digest, aabb_transform_2d(a, matrix));
     digest_box(digest, aabb_from_transform(matrix, delta));
@@ -59,7 +59,7 @@ static void digest_ids(uint64_t *digest, const collide_id_t *ids, size_t count) 
 
 collide_status_t script_query(script_t *script) {
     const collide_world_t *world = script->world;
-    const collide_filter_t filter = {.mask = 1 + roll_below(&script->dice, 7)};
+    const collide_filter_t filter = {.mask = 1 + random_below(&script->rng, 7)};
     const aabb_box_t box = any_box(script);
     const aabb_vec_t point = any_point(script);
     collide_id_t ids[ROOM];
@@ -95,7 +95,7 @@ collide_status_t script_find_pairs(script_t *script) {
     collide_index_pair_t pairs[ROOM];
     size_t total;
     const collide_status_t status =
-        roll_one_in(&script->dice, 2)
+        random_one_in(&script->rng, 2)
             ? collide_pairs_within(view.boxes, view.slots, &script->options, pairs, ROOM, &total)
             : collide_pairs_between(view.boxes, view.slots, boxes, 2, &script->options, pairs, ROOM,
                                     &total);

@@ -80,26 +80,26 @@ size_t contact_total(void) {
     return total;
 }
 
-mirror_t open_mirror(uint64_t seed, uint32_t count, const char *kernel) {
+model_t open_model(uint64_t seed, uint32_t count, const char *kernel) {
     static const uint32_t filter_kinds[] = {1, 3, 9, 60, 2};
     const uint32_t dimensions = seed % 3 ? 3 : 2;
-    mirror_t mirror = {.options = host_options(&host, dimensions),
-                       .dice = {.state = seed},
-                       .terrain = (terrain_t)(seed % TERRAIN_COUNT),
-                       .reach = dimensions == 2 ? 0.6f * sqrtf((float)count)
-                                                : 0.7f * cbrtf((float)count),
-                       .filter_kinds = filter_kinds[seed % COUNT_OF(filter_kinds)]};
-    mirror_open(&mirror, count + count / 4);
-    assert_ok(collide_world_set_kernel(mirror.world, kernel));
-    assert_string_equal(collide_world_kernel(mirror.world), kernel);
-    for (uint32_t i = 0; i < count; i++) mirror_add(&mirror);
-    return mirror;
+    model_t model = {.options = host_options(&host, dimensions),
+                     .rng = {.state = seed},
+                     .terrain = (terrain_t)(seed % TERRAIN_COUNT),
+                     .reach =
+                         dimensions == 2 ? 0.6f * sqrtf((float)count) : 0.7f * cbrtf((float)count),
+                     .filter_kinds = filter_kinds[seed % COUNT_OF(filter_kinds)]};
+    model_open(&model, count + count / 4);
+    assert_ok(collide_world_set_kernel(model.world, kernel));
+    assert_string_equal(collide_world_kernel(model.world), kernel);
+    for (uint32_t i = 0; i < count; i++) model_add(&model);
+    return model;
 }
 
 script_t open_script(uint64_t seed, uint32_t population, uint32_t threads) {
     const uint32_t dimensions = seed % 3 ? 3 : 2;
     script_t script = {.options = host_options(&host, dimensions),
-                       .dice = {.state = seed},
+                       .rng = {.state = seed},
                        .terrain = (terrain_t)(seed % TERRAIN_COUNT),
                        .reach = 1 + (dimensions == 2 ? sqrtf : cbrtf)((float)population),
                        .population = population};

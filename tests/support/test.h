@@ -13,7 +13,7 @@
 #include <cmocka.h>
 
 #include "host.h"
-#include "mirror.h"
+#include "model.h"
 #include "script.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -55,7 +55,7 @@ aabb_box_t box_of(collide_id_t id);
 size_t contact_total(void);
 
 /* A random world on the host's hooks. The seed chooses its dimensions, terrain and filters. */
-mirror_t open_mirror(uint64_t seed, uint32_t count, const char *kernel);
+model_t open_model(uint64_t seed, uint32_t count, const char *kernel);
 /* Likewise, for a script that has yet to play. */
 script_t open_script(uint64_t seed, uint32_t population, uint32_t threads);
 /* Forgets the errors too: a script makes bad calls on purpose. */

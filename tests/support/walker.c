@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "mirror.h"
+#include "model.h"
 #include "room.h"
 
 enum { SIDE = 12, MAX_HITS = 256 };
@@ -20,7 +20,7 @@ typedef struct walker {
 static void add_walker(walker_t *walker, aabb_vec_t corner) {
     room_t *room = &walker->room;
     /* Some are exactly a tile wide, and so fit a gap to within rounding. */
-    const float width = roll_one_in(&room->dice, 3) ? 1 : roll_between(&room->dice, 0.7f, 1.4f);
+    const float width = random_one_in(&room->rng, 3) ? 1 : random_between(&room->rng, 0.7f, 1.4f);
     const aabb_box_t box = room_box(room, corner, (aabb_vec_t){width, 2, width});
     walker->id = room_add(room, box, RIDER, COLLIDE_DYNAMIC);
     walker->size = aabb_size(box);
@@ -148,14 +148,14 @@ static void add_clutter(room_t *room, aabb_box_t kept_free) {
     static const uint64_t layers[] = {SOLID, SOLID, SOLID, SOLID, ONE_WAY, TRIGGER};
     static const float heights[] = {1, 1, 0.25f, 0.5f, 0};
     for (int i = 0; i < (room->axis_count == 3 ? 150 : 18); i++) {
-        aabb_vec_t corner = {.x = (float)roll_below(&room->dice, SIDE)};
-        corner.y = i % 3 ? (float)roll_below(&room->dice, SIDE) : 0;
-        corner.z = (float)roll_below(&room->dice, SIDE);
-        const aabb_vec_t size = {1, i % 3 ? heights[roll_below(&room->dice, 5)] : 0.25f, 1};
+        aabb_vec_t corner = {.x = (float)random_below(&room->rng, SIDE)};
+        corner.y = i % 3 ? (float)random_below(&room->rng, SIDE) : 0;
+        corner.z = (float)random_below(&room->rng, SIDE);
+        const aabb_vec_t size = {1, i % 3 ? heights[random_below(&room->rng, 5)] : 0.25f, 1};
         aabb_box_t box = room_box(room, corner, size);
         if (room->axis_count == 2) box = aabb_from_rect(aabb_to_rect(box));
         if (!aabb_overlaps(box, kept_free))
-            room_add(room, box, layers[roll_below(&room->dice, 6)], 0);
+            room_add(room, box, layers[random_below(&room->rng, 6)], 0);
     }
 }
 
@@ -163,22 +163,22 @@ void walk_in_clutter(uint64_t seed, uint32_t move_count, walk_tally_t *tally) {
     static const float paces[] = {0.001f, 0.1f, 0.5f, 0.5f, 1, 4, 40};
     walker_t walker = {.room = room_open(seed)};
     room_t *room = &walker.room;
-    dice_t *dice = &room->dice;
+    random_t *rng = &room->rng;
     room_enclose(room, SIDE);
     add_walker(&walker, (aabb_vec_t){5, 5, 5});
     add_clutter(room, aabb_expand(room_box_of(room, walker.id), (aabb_vec_t){0.05f, 0.05f, 0.05f}));
     aabb_vec_t heading = {0, 0, 0};
     for (uint32_t i = 0; i < move_count; i++) {
-        if (roll_one_in(dice, 6)) {
-            const terrain_t terrain = roll_one_in(dice, 3) ? TERRAIN_GRID : TERRAIN_SMOOTH;
-            heading = roll_delta(dice, terrain, paces[roll_below(dice, 7)]);
-            if (roll_one_in(dice, 2)) heading.y = -fabsf(heading.y);
-            room->mover.response = roll_one_in(dice, 3) ? roll_below(dice, 3) : COLLIDE_SLIDE;
-            room->mover.step_height = roll_one_in(dice, 3) ? 0 : 0.5f * room->tile;
-            room->mover.snap = roll_one_in(dice, 3) ? 0 : 0.5f * room->tile;
+        if (random_one_in(rng, 6)) {
+            const terrain_t terrain = random_one_in(rng, 3) ? TERRAIN_GRID : TERRAIN_SMOOTH;
+            heading = random_delta(rng, terrain, paces[random_below(rng, 7)]);
+            if (random_one_in(rng, 2)) heading.y = -fabsf(heading.y);
+            room->mover.response = random_one_in(rng, 3) ? random_below(rng, 3) : COLLIDE_SLIDE;
+            room->mover.step_height = random_one_in(rng, 3) ? 0 : 0.5f * room->tile;
+            room->mover.snap = random_one_in(rng, 3) ? 0 : 0.5f * room->tile;
         }
         take_step(&walker, room_delta(room, heading.x, heading.y, heading.z), tally);
-        if (roll_one_in(dice, 50)) REQUIRE(collide_world_step(room->world) == COLLIDE_OK);
+        if (random_one_in(rng, 50)) REQUIRE(collide_world_step(room->world) == COLLIDE_OK);
     }
     collide_world_destroy(room->world);
 }
@@ -189,13 +189,13 @@ void walk_on_seams(uint64_t seed, uint32_t move_count, walk_tally_t *tally) {
     room_enclose(room, SIDE);
     add_walker(&walker, (aabb_vec_t){3, 3, 3});
     /* Pressed into the floor and going across, or into the wall and going up. */
-    const int along = roll_one_in(&room->dice, 3) ? UP : ACROSS, axis = room->axes[along];
+    const int along = random_one_in(&room->rng, 3) ? UP : ACROSS, axis = room->axes[along];
     take_step(&walker, room_delta(room, along == UP ? -9 : 0, along == UP ? 0 : -9, 0), tally);
     float pace = 0, travelled = 0;
     for (uint32_t i = 1; i < move_count; i++) {
-        if (i % 40 == 1) pace = roll_between(&room->dice, 0, i % 80 == 1 ? 0.9f : 0.02f);
+        if (i % 40 == 1) pace = random_between(&room->rng, 0, i % 80 == 1 ? 0.9f : 0.02f);
         if (fabsf(travelled + pace - 2) > 4 && (travelled > 2) == (pace > 0)) pace = -pace;
-        const float press = roll_one_in(&room->dice, 4) ? 0 : roll_between(&room->dice, -1, 0);
+        const float press = random_one_in(&room->rng, 4) ? 0 : random_between(&room->rng, -1, 0);
         const aabb_vec_t delta =
             along == UP ? room_delta(room, press, pace, 0) : room_delta(room, pace, press, 0);
         take_step(&walker, delta, tally);

@@ -4,7 +4,7 @@
 
 #include <aabb/move.h>
 
-#include "dice.h"
+#include "random.h"
 
 /* How often each thing happened, so that a caller can tell that the walks were not idle. */
 typedef struct walk_tally {

@@ -1,21 +1,21 @@
 /* A source of choices: a seeded generator, or a fuzzer's bytes. It gives the same choices on every
- * platform, as long as no two rolls share an expression, whose order C leaves open. */
-#ifndef TESTS_DICE_H
-#define TESTS_DICE_H
+ * platform, as long as no two choices share an expression, whose order C leaves open. */
+#ifndef TESTS_RANDOM_H
+#define TESTS_RANDOM_H
 
 #include <aabb/aabb.h>
 
-typedef struct dice {
+typedef struct rng {
     uint64_t state;
     const uint8_t *bytes; /* Used up first. */
     size_t byte_count;
-} dice_t;
+} random_t;
 
-uint64_t roll_bits(dice_t *dice);
-uint32_t roll_below(dice_t *dice, uint32_t limit);
-bool roll_one_in(dice_t *dice, uint32_t odds);
-float roll_between(dice_t *dice, float low, float high);
-aabb_vec_t roll_vec(dice_t *dice, float reach);
+uint64_t random_bits(random_t *rng);
+uint32_t random_below(random_t *rng, uint32_t limit);
+bool random_one_in(random_t *rng, uint32_t odds);
+float random_between(random_t *rng, float low, float high);
+aabb_vec_t random_vec(random_t *rng, float reach);
 
 /* The kinds of coordinates that break collision code. */
 typedef enum terrain {
@@ -27,8 +27,8 @@ typedef enum terrain {
 } terrain_t;
 
 /* Within about `reach` of the terrain's centre. */
-aabb_vec_t roll_point(dice_t *dice, terrain_t terrain, float reach);
-aabb_vec_t roll_delta(dice_t *dice, terrain_t terrain, float reach);
-aabb_box_t roll_box(dice_t *dice, terrain_t terrain, float reach);
+aabb_vec_t random_point(random_t *rng, terrain_t terrain, float reach);
+aabb_vec_t random_delta(random_t *rng, terrain_t terrain, float reach);
+aabb_box_t random_box(random_t *rng, terrain_t terrain, float reach);
 
 #endif

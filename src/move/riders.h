@@ -1,26 +1,27 @@
 /* A platform and all that it carries or pushes, directly or through others. */
-#ifndef AABB_MOVE_CONVOY_H
-#define AABB_MOVE_CONVOY_H
+#ifndef AABB_MOVE_RIDERS_H
+#define AABB_MOVE_RIDERS_H
 
-#include "move/trip.h"
+#include "move/context.h"
 
 #define AABB_NO_MEMBER UINT32_MAX
 
-/* What is asked of a member on one axis. */
+/* The displacement that is required of a member on one axis. */
 typedef struct aabbi_demand {
     double shift;
     double forced;  /* How much of that distance it is crushed for lacking. */
     int side;       /* The face that is to land exactly. */
     bool is_pushed; /* Not just dragged along. */
 
-} aabbi_demand_t;
+} aabbi_displacement_t;
 
 typedef struct aabbi_member {
-    aabbi_demand_t demands[AABB_AXES];
+    aabbi_displacement_t required[AABB_AXES];
     aabb_box_t start;
-    aabb_box_t goal; /* As far as the demands take it when only the scenery is in its way. */
+    aabb_box_t goal; /* As far as its required displacements take it when only non-riders are in its
+                        way. */
     uint32_t slot;
-    uint32_t bearer; /* The member that it stands on, or AABB_NO_MEMBER. */
+    uint32_t support; /* The member that it stands on, or AABB_NO_MEMBER. */
     uint32_t visits;
     bool is_due; /* For a visit. */
 } aabbi_member_t;
@@ -32,21 +33,21 @@ typedef struct aabbi_convoy {
     aabbi_member_t *members; /* The platform is the first. */
     uint32_t count;
 
-} aabbi_convoy_t;
+} aabbi_rider_set_t;
 
 /* Finds the members and their goals, and changes nothing. */
-collide_status_t aabbi_gather_convoy(aabbi_convoy_t *convoy, const char *function,
+collide_status_t aabbi_gather_riders(aabbi_rider_set_t *set, const char *function,
                                      uint32_t platform, aabb_vec_t delta);
 
 /* How far one face of a member is from where it started, when its box is `box`. */
 AABB_INLINE double aabbi_shift_of(aabbi_member_t *member, aabb_box_t box, int axis) {
-    const aabbi_face_t face = {axis, member->demands[axis].side};
+    const aabbi_face_t face = {axis, member->required[axis].side};
     return (double)*aabbi_box_face(&box, face) - (double)*aabbi_box_face(&member->start, face);
 }
 
 /* Slides a member from where it is, through the platform and any riders on `passed_layers`. False
  * if it would end out of range. */
-bool aabbi_slide_member(const aabbi_convoy_t *convoy, const aabbi_member_t *member,
+bool aabbi_slide_member(const aabbi_rider_set_t *set, const aabbi_member_t *member,
                         const double delta[AABB_AXES], uint64_t passed_layers, aabb_box_t *box);
 
 #endif

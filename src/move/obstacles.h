@@ -1,7 +1,7 @@
 /* The colliders that a mover can meet. A move looks at them several times, so the few in reach of a
  * short one are fetched from the index once. A long move, or a crowd, walks the index each time. */
-#ifndef AABB_MOVE_SCENERY_H
-#define AABB_MOVE_SCENERY_H
+#ifndef AABB_MOVE_OBSTACLES_H
+#define AABB_MOVE_OBSTACLES_H
 
 #include <aabb/move.h>
 
@@ -28,18 +28,18 @@ typedef struct aabbi_scenery {
     aabb_box_t reach;
     uint32_t nearby_count;
     aabbi_obstacle_t nearby[AABB_MAX_NEARBY];
-} aabbi_scenery_t;
+} aabbi_obstacle_cache_t;
 
 /* Gets an obstacle. Returns the time up to which more are wanted. */
-typedef double aabbi_look_fn(void *context, const aabbi_obstacle_t *obstacle);
+typedef double aabbi_obstacle_fn(void *context, const aabbi_obstacle_t *obstacle);
 
 /* `reach` is a guess at where the mover will look. */
-void aabbi_scenery_open(aabbi_scenery_t *scenery, const collide_world_t *world,
-                        const aabbi_rules_t *rules, const aabbi_faces_t *reach);
+void aabbi_cache_obstacles(aabbi_obstacle_cache_t *cache, const collide_world_t *world,
+                           const aabbi_rules_t *rules, const aabbi_faces_t *reach);
 
 /* Offers, in no set order, at least every obstacle that the faces touch as they move. */
-void aabbi_scenery_look(const aabbi_scenery_t *scenery, const aabbi_faces_t *faces,
-                        const double delta[AABB_AXES], aabbi_look_fn *look, void *context);
+void aabbi_visit_obstacles(const aabbi_obstacle_cache_t *cache, const aabbi_faces_t *faces,
+                           const double delta[AABB_AXES], aabbi_obstacle_fn *visit, void *context);
 
 aabbi_role_t aabbi_role_of(const collide_mover_t *mover, uint64_t layers);
 

@@ -1,11 +1,11 @@
-/* A world beside a plain model of it. The model is the headers read literally: an array, and a
+/* A world beside its reference model, which is the headers read literally: an array, and a
  * nested loop. */
-#ifndef TESTS_MIRROR_H
-#define TESTS_MIRROR_H
+#ifndef TESTS_MODEL_H
+#define TESTS_MODEL_H
 
 #include <aabb/query.h>
 
-#include "dice.h"
+#include "random.h"
 #include "require.h"
 #include "saved.h"
 
@@ -26,10 +26,10 @@ typedef struct model_contacts {
     size_t count;
 } model_contacts_t;
 
-typedef struct mirror {
+typedef struct model {
     collide_world_t *world;
     collide_options_t options;
-    dice_t dice;
+    random_t rng;
     terrain_t terrain;
     float reach;
     uint32_t calm;         /* Each step up makes nudges a quarter as long. */
@@ -38,34 +38,34 @@ typedef struct mirror {
     uint32_t slot_count, capacity;
     model_contacts_t contacts;
     size_t contacts_checked, hits_checked;
-} mirror_t;
+} model_t;
 
-/* The world holds up to `capacity` colliders. Set `dice`, `terrain`, `reach`, `filter_kinds` and
+/* The world holds up to `capacity` colliders. Set `rng`, `terrain`, `reach`, `filter_kinds` and
  * `options` first. */
-void mirror_open(mirror_t *mirror, uint32_t capacity);
-void mirror_close(mirror_t *mirror);
+void model_open(model_t *model, uint32_t capacity);
+void model_close(model_t *model);
 
 /* Each does something random to both, or nothing if it cannot. */
-void mirror_add(mirror_t *mirror);
-void mirror_nudge(mirror_t *mirror, uint32_t slot);
-void mirror_edit(mirror_t *mirror);
+void model_add(model_t *model);
+void model_nudge(model_t *model, uint32_t slot);
+void model_edit(model_t *model);
 /* The model takes a move's outcome on trust: the walks check that. */
-void mirror_move(mirror_t *mirror);
+void model_move(model_t *model);
 /* Saves the world, spoils it, and loads it again. */
-void mirror_roll_back(mirror_t *mirror);
+void model_roll_back(model_t *model);
 /* Makes the model that of a world which has just loaded these bytes. */
-void mirror_adopt(mirror_t *mirror, saved_t saved);
+void model_adopt(model_t *model, saved_t saved);
 
 /* Steps the world, and requires every result to be the model's. */
-void mirror_step(mirror_t *mirror);
+void model_step(model_t *model);
 /* Requires the colliders, and the last step's lists and pairs, to be the model's. */
-void mirror_check(const mirror_t *mirror);
+void model_check(const model_t *model);
 
 /* Makes a random query, and requires the model's answer. Returns how many colliders it found. */
-size_t mirror_query(const mirror_t *mirror, dice_t *dice);
+size_t model_query(const model_t *model, random_t *rng);
 
 /* The box as the world should hold it. */
-aabb_box_t mirror_form(const mirror_t *mirror, aabb_box_t box);
+aabb_box_t model_form(const model_t *model, aabb_box_t box);
 /* Equal to the bit. */
 bool same_vec(aabb_vec_t a, aabb_vec_t b);
 bool same_box(aabb_box_t a, aabb_box_t b);

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "mirror.h"
+#include "model.h"
 
 static bool takes_part(const model_slot_t *slot) {
     return slot->id != COLLIDE_NONE &&
@@ -39,12 +39,12 @@ static void append(model_contacts_t *contacts, const model_slot_t *self,
         {other->id, other->collider.user, other->collider.layers, hit_of(self, other), 0}};
 }
 
-static model_contacts_t nested_loop(const mirror_t *mirror) {
+static model_contacts_t nested_loop(const model_t *model) {
     model_contacts_t contacts = {NULL, 0};
-    const model_slot_t *end = mirror->slots + mirror->slot_count;
-    for (const model_slot_t *self = mirror->slots; self < end; self++)
+    const model_slot_t *end = model->slots + model->slot_count;
+    for (const model_slot_t *self = model->slots; self < end; self++)
         for (int dynamic = 0; dynamic < 2; dynamic++)
-            for (const model_slot_t *other = mirror->slots; other < end; other++)
+            for (const model_slot_t *other = model->slots; other < end; other++)
                 if (lists(self, other) && is_dynamic(other) == dynamic)
                     append(&contacts, self, other);
     return contacts;
@@ -85,7 +85,7 @@ static collide_event_t event_of(const model_contact_t *item, uint32_t kind) {
 }
 
 /* Also sets `began` in the new contacts. */
-static void check_events(const mirror_t *mirror, model_contacts_t old, model_contacts_t new) {
+static void check_events(const model_t *model, model_contacts_t old, model_contacts_t new) {
     collide_event_t *expected = malloc((old.count + new.count + 1) * sizeof *expected);
     REQUIRE(expected);
     size_t count = 0;
@@ -97,7 +97,7 @@ static void check_events(const mirror_t *mirror, model_contacts_t old, model_con
     }
     qsort(expected, count, sizeof *expected, compare_events);
 
-    const collide_events_t events = collide_world_events(mirror->world);
+    const collide_events_t events = collide_world_events(model->world);
     REQUIRE(events.count == count);
     for (size_t i = 0; i < count; i++) {
         const collide_event_t *got = &events.items[i], *want = &expected[i];
@@ -108,47 +108,47 @@ static void check_events(const mirror_t *mirror, model_contacts_t old, model_con
     free(expected);
 }
 
-static void check_colliders(const mirror_t *mirror, const collide_view_t *view) {
+static void check_colliders(const model_t *model, const collide_view_t *view) {
     size_t count = 0;
-    REQUIRE(view->slots == mirror->slot_count);
-    for (uint32_t i = 0; i < mirror->slot_count; i++) {
-        const collide_collider_t *want = &mirror->slots[i].collider;
-        REQUIRE(view->ids[i] == mirror->slots[i].id);
+    REQUIRE(view->slots == model->slot_count);
+    for (uint32_t i = 0; i < model->slot_count; i++) {
+        const collide_collider_t *want = &model->slots[i].collider;
+        REQUIRE(view->ids[i] == model->slots[i].id);
         if (view->ids[i] == COLLIDE_NONE) continue;
         REQUIRE(same_box(view->boxes[i], want->box) && view->flags[i] == want->flags);
         REQUIRE(view->layers[i] == want->layers && view->masks[i] == want->mask &&
                 view->users[i] == want->user);
         count++;
     }
-    REQUIRE(collide_world_count(mirror->world) == count);
+    REQUIRE(collide_world_count(model->world) == count);
 }
 
-static void check_lists(const mirror_t *mirror, const collide_view_t *view) {
+static void check_lists(const model_t *model, const collide_view_t *view) {
     size_t next = 0;
-    for (uint32_t slot = 0; slot < mirror->slot_count; slot++) {
-        const collide_contacts_t list = collide_world_contacts(mirror->world, view->list_ids[slot]);
+    for (uint32_t slot = 0; slot < model->slot_count; slot++) {
+        const collide_contacts_t list = collide_world_contacts(model->world, view->list_ids[slot]);
         REQUIRE(list.count == view->lists[slot].count &&
-                next + list.count <= mirror->contacts.count);
+                next + list.count <= model->contacts.count);
         REQUIRE(!list.count || list.items == view->contacts + view->lists[slot].first);
         for (size_t i = 0; i < list.count; i++, next++) {
             const collide_contact_t *got = &list.items[i],
-                                    *want = &mirror->contacts.items[next].contact;
-            REQUIRE(mirror->contacts.items[next].self == view->list_ids[slot]);
+                                    *want = &model->contacts.items[next].contact;
+            REQUIRE(model->contacts.items[next].self == view->list_ids[slot]);
             REQUIRE(got->other == want->other && got->began == want->began);
             REQUIRE(got->other_user == want->other_user && got->other_layers == want->other_layers);
             REQUIRE(same_vec(got->hit, want->hit));
         }
     }
-    REQUIRE(next == mirror->contacts.count);
+    REQUIRE(next == model->contacts.count);
 }
 
-static void check_pairs(const mirror_t *mirror) {
-    collide_pair_t *pairs = malloc((mirror->contacts.count + 1) * sizeof *pairs);
+static void check_pairs(const model_t *model) {
+    collide_pair_t *pairs = malloc((model->contacts.count + 1) * sizeof *pairs);
     REQUIRE(pairs);
     size_t total = 0, next = 0;
-    const size_t count = collide_world_pairs(mirror->world, pairs, mirror->contacts.count, &total);
-    for (size_t i = 0; i < mirror->contacts.count; i++) {
-        const model_contact_t *want = &mirror->contacts.items[i];
+    const size_t count = collide_world_pairs(model->world, pairs, model->contacts.count, &total);
+    for (size_t i = 0; i < model->contacts.count; i++) {
+        const model_contact_t *want = &model->contacts.items[i];
         if (want->is_mutual && collide_id_index(want->contact.other) < collide_id_index(want->self))
             continue;
         REQUIRE(next < count);
@@ -161,27 +161,27 @@ static void check_pairs(const mirror_t *mirror) {
     free(pairs);
 }
 
-void mirror_check(const mirror_t *mirror) {
-    const collide_view_t view = collide_world_view(mirror->world);
-    check_colliders(mirror, &view);
-    check_lists(mirror, &view);
-    check_pairs(mirror);
+void model_check(const model_t *model) {
+    const collide_view_t view = collide_world_view(model->world);
+    check_colliders(model, &view);
+    check_lists(model, &view);
+    check_pairs(model);
 }
 
-void mirror_step(mirror_t *mirror) {
-    mirror_check(mirror); /* The edits since the last step must have left its results alone. */
-    REQUIRE(collide_world_step(mirror->world) == COLLIDE_OK);
-    const model_contacts_t contacts = nested_loop(mirror);
-    check_events(mirror, mirror->contacts, contacts);
-    free(mirror->contacts.items);
-    mirror->contacts = contacts;
-    mirror->contacts_checked += contacts.count;
+void model_step(model_t *model) {
+    model_check(model); /* The edits since the last step must have left its results alone. */
+    REQUIRE(collide_world_step(model->world) == COLLIDE_OK);
+    const model_contacts_t contacts = nested_loop(model);
+    check_events(model, model->contacts, contacts);
+    free(model->contacts.items);
+    model->contacts = contacts;
+    model->contacts_checked += contacts.count;
 
-    const collide_view_t view = collide_world_view(mirror->world);
-    for (uint32_t i = 0; i < mirror->slot_count; i++) {
-        model_slot_t *slot = &mirror->slots[i];
+    const collide_view_t view = collide_world_view(model->world);
+    for (uint32_t i = 0; i < model->slot_count; i++) {
+        model_slot_t *slot = &model->slots[i];
         REQUIRE(view.list_ids[i] == (takes_part(slot) ? slot->id : COLLIDE_NONE));
         slot->collider.flags &= ~(uint32_t)COLLIDE_SKIP_FIRST_STEP;
     }
-    mirror_check(mirror);
+    model_check(model);
 }

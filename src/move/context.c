@@ -1,5 +1,5 @@
-/* Setting out: checking a mover, and finding what it stands on. */
-#include "move/trip.h"
+/* Beginning a move: checking a mover, and finding what it stands on. */
+#include "move/context.h"
 
 static collide_status_t check_length(const collide_world_t *world, const char *function,
                                      const char *name, float length) {
@@ -61,23 +61,23 @@ aabbi_body_t aabbi_body_of_slot(const collide_world_t *world, uint32_t slot) {
     return aabbi_body_of(&world->boxes[slot], aabbi_true_size(world, slot));
 }
 
-void aabbi_trip_begin(aabbi_trip_t *trip, const collide_world_t *world, const aabbi_rules_t *rules,
-                      const double delta[AABB_AXES]) {
-    trip->feet = aabbi_feet_of(rules->mover);
-    trip->box = world->boxes[rules->self];
-    trip->size = aabbi_true_size(world, rules->self);
-    trip->start = aabbi_body_of(&trip->box, trip->size);
-    aabbi_course_begin(&trip->course, &trip->start);
+void aabbi_begin_move(aabbi_move_context_t *move, const collide_world_t *world,
+                      const aabbi_rules_t *rules, const double delta[AABB_AXES]) {
+    move->feet = aabbi_feet_of(rules->mover);
+    move->box = world->boxes[rules->self];
+    move->size = aabbi_true_size(world, rules->self);
+    move->start = aabbi_body_of(&move->box, move->size);
+    aabbi_path_begin(&move->path, &move->start);
 
-    const double *skin = trip->start.skin;
+    const double *skin = move->start.skin;
     const double margin = 2 * (skin[AABB_X] + skin[AABB_Y] + skin[AABB_Z]);
-    aabbi_faces_t reach = aabbi_swept_faces(&trip->start.faces, delta, margin);
-    if (trip->feet.axis != AABB_NO_AXIS) {
-        const int axis = trip->feet.axis, side = trip->feet.side;
+    aabbi_faces_t reach = aabbi_swept_faces(&move->start.faces, delta, margin);
+    if (move->feet.axis != AABB_NO_AXIS) {
+        const int axis = move->feet.axis, side = move->feet.side;
         reach.at[side][axis] += aabbi_sign(side) * rules->mover->snap;
         reach.at[!side][axis] -= aabbi_sign(side) * rules->mover->step_height;
     }
-    aabbi_scenery_open(&trip->scenery, world, rules, &reach);
+    aabbi_cache_obstacles(&move->cache, world, rules, &reach);
 }
 
 typedef struct ground_search {
@@ -99,13 +99,13 @@ static double keep_highest(void *context, const aabbi_obstacle_t *obstacle) {
     return 1;
 }
 
-uint32_t aabbi_find_ground(const aabbi_trip_t *trip, const aabbi_body_t *body) {
-    const int axis = trip->feet.axis;
+uint32_t aabbi_find_ground(const aabbi_move_context_t *move, const aabbi_body_t *body) {
+    const int axis = move->feet.axis;
     if (axis == AABB_NO_AXIS) return AABB_NO_SLOT;
     aabbi_faces_t soles = body->faces;
-    soles.at[AABB_LOW][axis] = body->faces.at[trip->feet.side][axis] - body->skin[axis];
-    soles.at[AABB_HIGH][axis] = body->faces.at[trip->feet.side][axis] + body->skin[axis];
-    ground_search_t ground = {body, trip->feet, HUGE_VAL, AABB_NO_SLOT};
-    aabbi_scenery_look(&trip->scenery, &soles, aabbi_still, keep_highest, &ground);
+    soles.at[AABB_LOW][axis] = body->faces.at[move->feet.side][axis] - body->skin[axis];
+    soles.at[AABB_HIGH][axis] = body->faces.at[move->feet.side][axis] + body->skin[axis];
+    ground_search_t ground = {body, move->feet, HUGE_VAL, AABB_NO_SLOT};
+    aabbi_visit_obstacles(&move->cache, &soles, aabbi_still, keep_highest, &ground);
     return ground.slot;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mirror.h"
+#include "model.h"
 
 enum { MAX_IGNORED = 3 };
 
@@ -83,15 +83,14 @@ static bool find_answer(const question_t *question, aabb_box_t box, answer_t *an
     }
 }
 
-static size_t find_answers(const mirror_t *mirror, question_t question, answer_t *answers) {
-    const float z_kept = mirror->options.dimensions == 2 ? 0 : 1;
-    question.box = mirror_form(mirror, question.box);
+static size_t find_answers(const model_t *model, question_t question, answer_t *answers) {
+    const float z_kept = model->options.dimensions == 2 ? 0 : 1;
+    question.box = model_form(model, question.box);
     question.point =
         (aabb_vec_t){question.point.x + 0, question.point.y + 0, question.point.z * z_kept + 0};
     question.delta.z *= z_kept;
     size_t count = 0;
-    for (const model_slot_t *slot = mirror->slots; slot < mirror->slots + mirror->slot_count;
-         slot++) {
+    for (const model_slot_t *slot = model->slots; slot < model->slots + model->slot_count; slot++) {
         answers[count] = (answer_t){
             .cast = {.id = slot->id, .user = slot->collider.user, .layers = slot->collider.layers}};
         count += accepts(question.filter, slot) &&
@@ -101,18 +100,18 @@ static size_t find_answers(const mirror_t *mirror, question_t question, answer_t
     return count;
 }
 
-static void check_ids(const mirror_t *mirror, const question_t *question, const answer_t *answers,
+static void check_ids(const model_t *model, const question_t *question, const answer_t *answers,
                       size_t total) {
     collide_id_t *ids = question->capacity ? malloc(question->capacity * sizeof *ids) : NULL;
     size_t found = total;
     const size_t count =
         question->kind == BOX
-            ? collide_world_query_box(mirror->world, question->box, question->filter, ids,
+            ? collide_world_query_box(model->world, question->box, question->filter, ids,
                                       question->capacity, &found)
         : question->kind == POINT
-            ? collide_world_query_point(mirror->world, question->point, question->filter, ids,
+            ? collide_world_query_point(model->world, question->point, question->filter, ids,
                                         question->capacity, &found)
-            : collide_world_nearest(mirror->world, question->point, question->radius,
+            : collide_world_nearest(model->world, question->point, question->radius,
                                     question->filter, ids, question->capacity);
     REQUIRE(found == total && count == (total < question->capacity ? total : question->capacity));
     for (size_t i = 0; i < count; i++) REQUIRE(ids && ids[i] == answers[i].cast.id);
@@ -125,9 +124,9 @@ bool same_cast(const collide_cast_t *a, const collide_cast_t *b) {
            same_vec(a->hit.point, b->hit.point) && same_vec(a->hit.normal, b->hit.normal);
 }
 
-static void check_casts(const mirror_t *mirror, const question_t *question, const answer_t *answers,
+static void check_casts(const model_t *model, const question_t *question, const answer_t *answers,
                         size_t total) {
-    const collide_world_t *world = mirror->world;
+    const collide_world_t *world = model->world;
     const size_t capacity = question->capacity;
     collide_cast_t *hits = capacity ? malloc(capacity * sizeof *hits) : NULL, first;
     size_t found = total, *wanted = capacity % 2 ? NULL : &found;
@@ -148,41 +147,41 @@ static void check_casts(const mirror_t *mirror, const question_t *question, cons
     REQUIRE(any == (total > 0) && (!any || same_cast(&first, &answers[0].cast)));
 }
 
-static question_t roll_question(const mirror_t *mirror, dice_t *dice) {
+static question_t random_question(const model_t *model, random_t *rng) {
     static const size_t capacities[] = {0, 1, 2, 3, 8, 31, 64, 1000};
-    question_t question = {.kind = (kind_t)roll_below(dice, KIND_COUNT)};
-    question.box = roll_box(dice, mirror->terrain, mirror->reach);
-    question.point = roll_point(dice, mirror->terrain, mirror->reach);
-    question.delta = roll_delta(dice, mirror->terrain, 2 * mirror->reach);
-    question.radius = roll_one_in(dice, 4) ? INFINITY : fabsf(question.delta.x);
-    question.capacity = capacities[roll_below(dice, sizeof capacities / sizeof *capacities)];
+    question_t question = {.kind = (kind_t)random_below(rng, KIND_COUNT)};
+    question.box = random_box(rng, model->terrain, model->reach);
+    question.point = random_point(rng, model->terrain, model->reach);
+    question.delta = random_delta(rng, model->terrain, 2 * model->reach);
+    question.radius = random_one_in(rng, 4) ? INFINITY : fabsf(question.delta.x);
+    question.capacity = capacities[random_below(rng, sizeof capacities / sizeof *capacities)];
     /* From a corner and along an axis, where ties are. */
-    if (mirror->slot_count && roll_one_in(dice, 3))
-        question.point = mirror->slots[roll_below(dice, mirror->slot_count)].collider.box.max;
-    if (roll_one_in(dice, 3)) question.delta.y = 0;
-    if (roll_one_in(dice, 3)) question.delta.z = -0.0f;
+    if (model->slot_count && random_one_in(rng, 3))
+        question.point = model->slots[random_below(rng, model->slot_count)].collider.box.max;
+    if (random_one_in(rng, 3)) question.delta.y = 0;
+    if (random_one_in(rng, 3)) question.delta.z = -0.0f;
     return question;
 }
 
-size_t mirror_query(const mirror_t *mirror, dice_t *dice) {
+size_t model_query(const model_t *model, random_t *rng) {
     static const uint64_t masks[] = {COLLIDE_ALL, COLLIDE_ALL, 1, 6, 1 << 13, 1ULL << 63 | 2, 0};
     collide_id_t ignored[MAX_IGNORED];
     collide_filter_t filter = {.ignore = ignored};
-    filter.mask = masks[roll_below(dice, sizeof masks / sizeof *masks)];
-    question_t question = roll_question(mirror, dice);
-    question.filter = roll_one_in(dice, 3) ? NULL : &filter;
+    filter.mask = masks[random_below(rng, sizeof masks / sizeof *masks)];
+    question_t question = random_question(model, rng);
+    question.filter = random_one_in(rng, 3) ? NULL : &filter;
 
-    answer_t *answers = malloc((mirror->slot_count + 1) * sizeof *answers);
+    answer_t *answers = malloc((model->slot_count + 1) * sizeof *answers);
     REQUIRE(answers);
-    size_t total = find_answers(mirror, question, answers);
+    size_t total = find_answers(model, question, answers);
     /* Some that it would have found, and some stale ids for their slots. */
-    for (; total && filter.ignore_count < MAX_IGNORED && roll_one_in(dice, 2);
+    for (; total && filter.ignore_count < MAX_IGNORED && random_one_in(rng, 2);
          filter.ignore_count++) {
-        ignored[filter.ignore_count] = answers[roll_below(dice, (uint32_t)total)].cast.id;
-        ignored[filter.ignore_count] += (uint64_t)roll_one_in(dice, 4) << 32;
+        ignored[filter.ignore_count] = answers[random_below(rng, (uint32_t)total)].cast.id;
+        ignored[filter.ignore_count] += (uint64_t)random_one_in(rng, 4) << 32;
     }
-    total = find_answers(mirror, question, answers);
-    (question.kind < RAY ? check_ids : check_casts)(mirror, &question, answers, total);
+    total = find_answers(model, question, answers);
+    (question.kind < RAY ? check_ids : check_casts)(model, &question, answers, total);
     free(answers);
     return total;
 }

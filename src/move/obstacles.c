@@ -1,10 +1,10 @@
-#include "move/scenery.h"
+#include "move/obstacles.h"
 
-typedef struct viewer {
-    const aabbi_scenery_t *scenery;
-    aabbi_look_fn *look;
+typedef struct visitor {
+    const aabbi_obstacle_cache_t *cache;
+    aabbi_obstacle_fn *visit;
     void *context;
-} viewer_t;
+} visitor_t;
 
 aabbi_role_t aabbi_role_of(const collide_mover_t *mover, uint64_t layers) {
     return layers & mover->one_way ? AABB_ONE_WAY
@@ -30,57 +30,56 @@ aabb_box_t aabbi_box_around(const aabbi_faces_t *faces) {
     return aabbi_widen((aabb_box_t){rounded(faces->at[AABB_LOW]), rounded(faces->at[AABB_HIGH])});
 }
 
-static aabb_box_t region_of(const aabbi_scenery_t *scenery, const aabbi_faces_t *faces) {
+static aabb_box_t region_of(const aabbi_obstacle_cache_t *cache, const aabbi_faces_t *faces) {
     aabb_box_t box = aabbi_box_around(faces);
     /* A 2D box is met at any z, even one beyond its own. */
-    if (scenery->is_2d || box.min.z <= -AABB_LIMIT || box.max.z >= AABB_LIMIT) {
+    if (cache->is_2d || box.min.z <= -AABB_LIMIT || box.max.z >= AABB_LIMIT) {
         box.min.z = -FLT_MAX;
         box.max.z = FLT_MAX;
     }
     return box;
 }
 
-static bool make_obstacle(const aabbi_scenery_t *scenery, const aabbi_entry_t *item,
+static bool make_obstacle(const aabbi_obstacle_cache_t *cache, const aabbi_entry_t *item,
                           aabbi_obstacle_t *obstacle) {
-    const collide_world_t *world = scenery->search.world;
-    const aabbi_rules_t *rules = &scenery->rules;
+    const collide_world_t *world = cache->search.world;
+    const aabbi_rules_t *rules = &cache->rules;
     const uint32_t slot = aabbi_target(item);
     if (slot == rules->self || slot == rules->platform ||
-        !aabbi_search_accepts(&scenery->search, slot) ||
+        !aabbi_search_accepts(&cache->search, slot) ||
         aabbi_can_ride(world, slot, rules->rider_layers))
         return false;
     const aabb_box_t box = aabbi_entry_box(item);
-    *obstacle = (aabbi_obstacle_t){aabbi_obstacle_faces(&box, scenery->is_2d), slot,
+    *obstacle = (aabbi_obstacle_t){aabbi_obstacle_faces(&box, cache->is_2d), slot,
                                    aabbi_role_of(rules->mover, world->layers[slot])};
     return true;
 }
 
 static bool keep_nearby(void *context, const aabbi_entry_t *item) {
-    aabbi_scenery_t *scenery = context;
-    scenery->nearby_count += make_obstacle(scenery, item, &scenery->nearby[scenery->nearby_count]);
-    return scenery->nearby_count < AABB_MAX_NEARBY;
+    aabbi_obstacle_cache_t *cache = context;
+    cache->nearby_count += make_obstacle(cache, item, &cache->nearby[cache->nearby_count]);
+    return cache->nearby_count < AABB_MAX_NEARBY;
 }
 
-void aabbi_scenery_open(aabbi_scenery_t *scenery, const collide_world_t *world,
-                        const aabbi_rules_t *rules, const aabbi_faces_t *reach) {
+void aabbi_cache_obstacles(aabbi_obstacle_cache_t *cache, const collide_world_t *world,
+                           const aabbi_rules_t *rules, const aabbi_faces_t *reach) {
     const collide_mover_t *mover = rules->mover;
     const collide_filter_t filter = {.mask = mover->solid | mover->one_way | rules->crossed,
                                      .ignore = mover->ignore,
                                      .ignore_count = mover->ignore_count};
-    scenery->search = aabbi_search_of(world, &filter);
-    scenery->rules = *rules;
-    scenery->is_2d = aabbi_is_2d(&world->boxes[rules->self]);
-    scenery->reach = region_of(scenery, reach);
-    scenery->nearby_count = 0;
-    scenery->has_nearby =
-        aabbi_walk_region(&scenery->search.walk, &scenery->reach, keep_nearby, scenery);
+    cache->search = aabbi_search_of(world, &filter);
+    cache->rules = *rules;
+    cache->is_2d = aabbi_is_2d(&world->boxes[rules->self]);
+    cache->reach = region_of(cache, reach);
+    cache->nearby_count = 0;
+    cache->has_nearby = aabbi_walk_region(&cache->search.walk, &cache->reach, keep_nearby, cache);
 }
 
 static float offer(void *context, const aabbi_entry_t *item, float limit) {
-    const viewer_t *viewer = context;
+    const visitor_t *visitor = context;
     aabbi_obstacle_t obstacle;
-    if (!make_obstacle(viewer->scenery, item, &obstacle)) return limit;
-    return (float)viewer->look(viewer->context, &obstacle);
+    if (!make_obstacle(visitor->cache, item, &obstacle)) return limit;
+    return (float)visitor->visit(visitor->context, &obstacle);
 }
 
 static bool are_apart(const aabbi_faces_t *faces, const aabb_box_t *box) {
@@ -89,16 +88,15 @@ static bool are_apart(const aabbi_faces_t *faces, const aabb_box_t *box) {
            (high[AABB_X] < box->min.x) | (high[AABB_Y] < box->min.y) | (high[AABB_Z] < box->min.z);
 }
 
-void aabbi_scenery_look(const aabbi_scenery_t *scenery, const aabbi_faces_t *faces,
-                        const double delta[AABB_AXES], aabbi_look_fn *look, void *context) {
+void aabbi_visit_obstacles(const aabbi_obstacle_cache_t *cache, const aabbi_faces_t *faces,
+                           const double delta[AABB_AXES], aabbi_obstacle_fn *visit, void *context) {
     const aabbi_faces_t swept = aabbi_swept_faces(faces, delta, 0);
-    const aabb_box_t region = region_of(scenery, &swept);
-    if (scenery->has_nearby && aabb_contains(scenery->reach, region)) {
-        for (uint32_t i = 0; i < scenery->nearby_count; i++)
-            if (!are_apart(&scenery->nearby[i].faces, &region)) look(context, &scenery->nearby[i]);
+    const aabb_box_t region = region_of(cache, &swept);
+    if (cache->has_nearby && aabb_contains(cache->reach, region)) {
+        for (uint32_t i = 0; i < cache->nearby_count; i++)
+            if (!are_apart(&cache->nearby[i].faces, &region)) visit(context, &cache->nearby[i]);
         return;
     }
-    viewer_t viewer = {scenery, look, context};
-    aabbi_walk_cast(&scenery->search.walk, region_of(scenery, faces), rounded(delta), offer,
-                    &viewer);
+    visitor_t visitor = {cache, visit, context};
+    aabbi_walk_cast(&cache->search.walk, region_of(cache, faces), rounded(delta), offer, &visitor);
 }

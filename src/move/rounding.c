@@ -1,0 +1,144 @@
+/* From doubles back to floats. Blocked faces go exactly on their walls, what the skin has grazed is
+ * trimmed off, and the box grows back to its true size wherever there is room. */
+#include "move/context.h"
+
+typedef struct rounding {
+    const aabbi_move_context_t *move;
+    aabbi_path_t *path;
+    aabbi_faces_t faces; /* Each is a float. */
+    aabbi_face_t face;   /* To be trimmed, or growing. */
+    double wall, cost;
+    uint32_t slot;
+} rounding_t;
+
+static bool is_in_the_way(const rounding_t *rounding, const aabbi_faces_t *faces,
+                          const aabbi_obstacle_t *obstacle) {
+    return obstacle->role == AABB_SOLID && aabbi_faces_overlap(faces, &obstacle->faces) &&
+           !aabbi_core_overlaps(&rounding->move->start, &obstacle->faces);
+}
+
+/* ---- Trimming ---- */
+
+/* Below 1 is best. A face that is advancing freely comes next, since trimming it undoes the move,
+ * and a slow walker would never get over a seam. Last is one that is in deeper than its skin. */
+static double trim_cost(const rounding_t *rounding, const aabbi_faces_t *other, aabbi_face_t face) {
+    const aabbi_body_t *start = &rounding->move->start;
+    const double depth = -aabbi_gap(&rounding->faces, other, face), skin = start->skin[face.axis];
+    if (depth > skin) return 2 + depth / (skin + DBL_EPSILON * FLT_MIN);
+    const double advance =
+        rounding->faces.at[face.side][face.axis] - start->faces.at[face.side][face.axis];
+    const bool is_advancing =
+        advance * aabbi_sign(face.side) > 0 && !rounding->path->is_pinned[face.side][face.axis];
+    return depth / skin + is_advancing;
+}
+
+/* The dearest trim goes first: it often makes the cheap ones needless. */
+static double keep_dearest_trim(void *context, const aabbi_obstacle_t *obstacle) {
+    rounding_t *rounding = context;
+    if (!is_in_the_way(rounding, &rounding->faces, obstacle)) return 1;
+    aabbi_face_t best = {0};
+    double least = HUGE_VAL;
+    for (int axis = AABB_Z; axis >= 0; axis--) {
+        for (int side = 0; side < AABB_SIDES; side++) {
+            const aabbi_face_t face = {axis, side};
+            const double cost = trim_cost(rounding, &obstacle->faces, face);
+            if (cost >= least) continue;
+            least = cost;
+            best = face;
+        }
+    }
+    if (least > rounding->cost || (least == rounding->cost && obstacle->slot < rounding->slot)) {
+        rounding->face = best;
+        rounding->wall = obstacle->faces.at[!best.side][best.axis];
+        rounding->cost = least;
+        rounding->slot = obstacle->slot;
+    }
+    return 1;
+}
+
+/* Keeps the box from turning inside out. */
+static void put_face(aabbi_faces_t *faces, aabbi_face_t face, double place) {
+    double *opposite = &faces->at[!face.side][face.axis];
+    faces->at[face.side][face.axis] = place;
+    if ((place - *opposite) * aabbi_sign(face.side) < 0) *opposite = place;
+}
+
+static void trim(rounding_t *rounding) {
+    for (;;) {
+        rounding->cost = -1;
+        rounding->slot = AABB_NO_SLOT;
+        aabbi_visit_obstacles(&rounding->move->cache, &rounding->faces, aabbi_still,
+                              keep_dearest_trim, rounding);
+        if (rounding->slot == AABB_NO_SLOT) return;
+        const aabbi_face_t face = rounding->face;
+        rounding->path->is_pinned[face.side][face.axis] = true;
+        rounding->path->walls[face.side][face.axis] = rounding->wall;
+        /* It only ever shrinks, so this ends. */
+        const double opposite = rounding->faces.at[!face.side][face.axis];
+        const bool is_spent = (rounding->wall - opposite) * aabbi_sign(face.side) < 0;
+        rounding->faces.at[face.side][face.axis] = is_spent ? opposite : rounding->wall;
+        if (is_spent) return;
+    }
+}
+
+/* ---- Growing back ---- */
+
+static double stop_growth(void *context, const aabbi_obstacle_t *obstacle) {
+    rounding_t *rounding = context;
+    const aabbi_face_t face = rounding->face;
+    aabbi_faces_t grown = rounding->faces;
+    grown.at[face.side][face.axis] = rounding->wall;
+    if (is_in_the_way(rounding, &grown, obstacle))
+        rounding->wall = obstacle->faces.at[!face.side][face.axis];
+    return 1;
+}
+
+/* Puts a face at the true size from its opposite. False if a solid stops it short. */
+static bool grow(rounding_t *rounding, aabbi_face_t face) {
+    const double sign = aabbi_sign(face.side), size = aabbi_on(&rounding->move->size, face.axis);
+    const double goal = (float)(rounding->faces.at[!face.side][face.axis] + sign * size);
+    rounding->face = face;
+    rounding->wall = goal;
+    if ((goal - rounding->faces.at[face.side][face.axis]) * sign > 0) {
+        aabbi_faces_t grown = rounding->faces;
+        grown.at[face.side][face.axis] = goal;
+        aabbi_visit_obstacles(&rounding->move->cache, &grown, aabbi_still, stop_growth, rounding);
+    }
+    put_face(&rounding->faces, face, rounding->wall);
+    return rounding->wall == goal;
+}
+
+static void restore_size(rounding_t *rounding, int axis) {
+    const aabbi_faces_t *start = &rounding->move->start.faces;
+    const double low = rounding->faces.at[AABB_LOW][axis];
+    const double high = rounding->faces.at[AABB_HIGH][axis];
+    const double error = fabs(high - low - aabbi_on(&rounding->move->size, axis));
+    if (low == start->at[AABB_LOW][axis] && high == start->at[AABB_HIGH][axis] &&
+        error <= 2 * FLT_EPSILON * AABB_MAX(-low, high))
+        return;
+    const bool low_is_free = !rounding->path->is_pinned[AABB_LOW][axis];
+    const bool high_is_free = !rounding->path->is_pinned[AABB_HIGH][axis];
+    if (high_is_free && grow(rounding, (aabbi_face_t){axis, AABB_HIGH})) return;
+    if (low_is_free) grow(rounding, (aabbi_face_t){axis, AABB_LOW});
+}
+
+bool aabbi_round_to_floats(aabbi_move_context_t *move) {
+    aabbi_path_t *path = &move->path;
+    const int axis_count = move->cache.is_2d ? 2 : 3;
+    rounding_t rounding = {.move = move, .path = path};
+    for (int axis = 0; axis < axis_count; axis++) {
+        for (int side = 0; side < AABB_SIDES; side++)
+            rounding.faces.at[side][axis] = (float)path->body.faces.at[side][axis];
+        for (int side = 0; side < AABB_SIDES; side++)
+            if (path->is_pinned[side][axis])
+                put_face(&rounding.faces, (aabbi_face_t){axis, side}, path->walls[side][axis]);
+    }
+    trim(&rounding);
+    for (int axis = 0; axis < axis_count; axis++) {
+        restore_size(&rounding, axis);
+        *aabbi_at(&move->box.min, axis) = (float)rounding.faces.at[AABB_LOW][axis] + 0.0f;
+        *aabbi_at(&move->box.max, axis) = (float)rounding.faces.at[AABB_HIGH][axis] + 0.0f;
+    }
+    path->body = aabbi_body_of(&move->box, move->size);
+    return aabb_is_valid(move->box);
+}

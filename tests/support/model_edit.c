@@ -1,0 +1,132 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "model.h"
+
+static bool same_float(float a, float b) { return a == b && !signbit(a) == !signbit(b); }
+
+bool same_vec(aabb_vec_t a, aabb_vec_t b) {
+    return same_float(a.x, b.x) && same_float(a.y, b.y) && same_float(a.z, b.z);
+}
+
+bool same_box(aabb_box_t a, aabb_box_t b) {
+    return same_vec(a.min, b.min) && same_vec(a.max, b.max);
+}
+
+void model_open(model_t *model, uint32_t capacity) {
+    model->world = collide_world_create(&model->options);
+    model->slots = calloc(capacity, sizeof *model->slots);
+    model->capacity = capacity;
+    REQUIRE(model->world && model->slots);
+}
+
+void model_close(model_t *model) {
+    collide_world_destroy(model->world);
+    free(model->slots);
+    free(model->contacts.items);
+}
+
+aabb_box_t model_form(const model_t *model, aabb_box_t box) {
+    if (model->options.dimensions == 2) {
+        box.min.z = -AABB_LIMIT;
+        box.max.z = AABB_LIMIT;
+    }
+    return aabb_translate(box, (aabb_vec_t){0, 0, 0}); /* -0 + 0 is 0. */
+}
+
+static void random_filter(model_t *model, collide_collider_t *collider) {
+    /* Mutual, one-way, blind and unseen; then bits that the index folds together. */
+    static const uint64_t kinds[][2] = {{1, 1},
+                                        {1, 3},
+                                        {2, 0},
+                                        {4, 1},
+                                        {0, COLLIDE_ALL},
+                                        {0, 0},
+                                        {1 << 13, 1 << 26},
+                                        {1 << 26, 1},
+                                        {1ULL << 63, 1ULL << 63}};
+    const uint32_t kind = random_below(&model->rng, model->filter_kinds);
+    const bool is_listed = kind < sizeof kinds / sizeof *kinds;
+    collider->layers = is_listed ? kinds[kind][0] : 1ULL << kind % 64;
+    collider->mask =
+        is_listed ? kinds[kind][1] : collider->layers | (kind % 3 ? 0 : 1ULL << kind * 7 % 64);
+}
+
+void model_add(model_t *model) {
+    random_t *rng = &model->rng;
+    uint32_t slot = 0;
+    while (slot < model->capacity && model->slots[slot].id != COLLIDE_NONE) slot++;
+    if (slot == model->capacity) return;
+
+    collide_collider_t collider = {.box = random_box(rng, model->terrain, model->reach)};
+    collider.user = random_bits(rng);
+    collider.flags = random_one_in(rng, 3) ? 0 : COLLIDE_DYNAMIC;
+    collider.flags |= random_one_in(rng, 20) ? COLLIDE_SKIP_FIRST_STEP : 0;
+    collider.flags |= random_one_in(rng, 30) ? COLLIDE_DISABLED : 0;
+    random_filter(model, &collider);
+    collide_id_t id = COLLIDE_NONE;
+    REQUIRE(collide_world_add(model->world, &collider, &id) == COLLIDE_OK);
+    REQUIRE(id != COLLIDE_NONE && collide_id_index(id) == slot);
+    collider.box = model_form(model, collider.box);
+    model->slots[slot] = (model_slot_t){id, collider};
+    if (slot == model->slot_count) model->slot_count++;
+}
+
+static void set_box(model_t *model, model_slot_t *slot, aabb_box_t box) {
+    if (slot->id == COLLIDE_NONE || !aabb_is_valid(box)) return;
+    REQUIRE((random_one_in(&model->rng, 8)
+                 ? collide_world_set_boxes(model->world, &slot->id, &box, 1)
+                 : collide_world_set_box(model->world, slot->id, box)) == COLLIDE_OK);
+    slot->collider.box = model_form(model, box);
+}
+
+void model_nudge(model_t *model, uint32_t slot) {
+    const aabb_vec_t delta =
+        random_delta(&model->rng, model->terrain, 0.75f / (float)(1U << 2 * model->calm));
+    set_box(model, &model->slots[slot], aabb_translate(model->slots[slot].collider.box, delta));
+}
+
+static void change_property(model_t *model, model_slot_t *slot) {
+    collide_collider_t *collider = &slot->collider;
+    collide_status_t status;
+    switch (random_below(&model->rng, 4)) {
+    case 0:
+        random_filter(model, collider);
+        status = collide_world_set_filter(model->world, slot->id, collider->layers, collider->mask);
+        break;
+    case 1:
+        collider->user = random_bits(&model->rng);
+        status = collide_world_set_user(model->world, slot->id, collider->user);
+        break;
+    case 2:
+        collider->flags ^= COLLIDE_DYNAMIC;
+        status =
+            collide_world_set_dynamic(model->world, slot->id, collider->flags & COLLIDE_DYNAMIC);
+        break;
+    default:
+        collider->flags &= ~(uint32_t)COLLIDE_DISABLED;
+        collider->flags |= random_one_in(&model->rng, 3) ? COLLIDE_DISABLED : 0;
+        status = collide_world_set_enabled(model->world, slot->id,
+                                           !(collider->flags & COLLIDE_DISABLED));
+    }
+    REQUIRE(status == COLLIDE_OK);
+}
+
+void model_edit(model_t *model) {
+    const uint32_t number = random_below(&model->rng, model->slot_count + 1);
+    const uint32_t action = random_below(&model->rng, 16);
+    model_slot_t *slot = &model->slots[number % model->capacity];
+    if (slot->id == COLLIDE_NONE || action < 2) {
+        model_add(model);
+    } else if (action < 4) {
+        REQUIRE(collide_world_remove(model->world, slot->id) == COLLIDE_OK);
+        REQUIRE(!collide_world_has(model->world, slot->id));
+        *slot = (model_slot_t){0};
+    } else if (action < 7) {
+        change_property(model, slot);
+    } else if (action < 9) {
+        set_box(model, slot, random_box(&model->rng, model->terrain, model->reach));
+    } else {
+        model_nudge(model, number % model->capacity);
+    }
+}
