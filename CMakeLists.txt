@@ -12,6 +12,7 @@ option(AABB_BUILD_EXAMPLES "Build the demo and the examples" ${PROJECT_IS_TOP_LE
 option(AABB_BUILD_BENCHMARKS "Build the benchmarks (needs C++ and Google Benchmark)" OFF)
 option(AABB_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 option(AABB_STRICT "Turn on strict warnings, as errors" OFF)
+option(AABB_ASSERTIONS "Abort if one of the library's own invariants is broken" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release)

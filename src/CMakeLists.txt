@@ -1,45 +1,65 @@
 add_library(aabb
+  base/arena.c
+  base/assert.c
+  base/collector.c
+  base/context.c
   base/cpu.c
+  base/errors.c
   base/memory.c
   base/pool.c
   base/sort.c
   base/version.c
   base/workers.c
+  simd/dispatch.c
   math/cast.c
+  math/input.c
   math/make.c
   math/measure.c
   math/penetration.c
-  index/index.c
-  index/index_edit.c
-  index/join.c
-  index/kernel.c
-  index/kernel_avx2.c
-  index/kernel_neon.c
-  index/kernel_scalar.c
-  index/kernel_simd128.c
-  index/kernel_sse2.c
-  index/nest.c
-  index/tile.c
-  index/tree.c
-  index/tree_edit.c
-  index/tree_pack.c
-  index/upkeep.c
-  index/walk.c
+  bvh/build.c
+  bvh/edit.c
+  bvh/join.c
+  bvh/kd_build.c
+  bvh/kernel_avx2.c
+  bvh/kernel_neon.c
+  bvh/kernel_scalar.c
+  bvh/kernel_simd128.c
+  bvh/kernel_sse2.c
+  bvh/measure.c
+  bvh/refit.c
+  bvh/search.c
+  bvh/str_build.c
+  bvh/tree.c
+  colliders/past.c
+  colliders/slots.c
+  broadphase/edit.c
+  broadphase/groups.c
+  broadphase/new_pairs.c
+  broadphase/rebuild.c
+  broadphase/reverse_contacts.c
+  broadphase/search.c
+  contacts/commit.c
+  contacts/edit.c
+  contacts/events.c
+  contacts/hits.c
+  contacts/kernel_avx2.c
+  contacts/kernel_neon.c
+  contacts/kernel_scalar.c
+  contacts/kernel_simd128.c
+  contacts/kernel_sse2.c
+  contacts/plan.c
+  contacts/read.c
+  contacts/restore.c
+  contacts/stale.c
+  contacts/storage.c
   world/boxes.c
-  world/colliders.c
-  world/errors.c
+  world/edit.c
   world/results.c
-  world/slots.c
-  world/snapshot_check.c
-  world/snapshot_load.c
-  world/snapshot_save.c
   world/step.c
-  world/step_commit.c
-  world/step_edges.c
-  world/step_lists.c
-  world/step_search.c
-  world/step_watchers.c
   world/world.c
+  snapshot/check.c
+  snapshot/load.c
+  snapshot/save.c
   query/casts.c
   query/nearest.c
   query/pairs.c
@@ -82,6 +102,9 @@ if(MSVC AND NOT BUILD_SHARED_LIBS)
   set_target_properties(aabb PROPERTIES OUTPUT_NAME aabb-static) # aabb.lib is the DLL's.
 endif()
 
+if(AABB_ASSERTIONS)
+  target_compile_definitions(aabb PRIVATE AABB_ASSERTIONS)
+endif()
 if(WIN32)
   target_compile_definitions(aabb PRIVATE _CRT_SECURE_NO_WARNINGS) # For fopen.
 endif()

@@ -4,6 +4,13 @@ function(aabb_test_flags target)
   aabb_exact_floats(${target})
 endfunction()
 
+# The modules' validators, which are not part of the library.
+file(GLOB validators CONFIGURE_DEPENDS ../src/*/validate.c)
+add_library(aabb_validators STATIC ${validators})
+target_include_directories(aabb_validators PUBLIC ../src)
+target_link_libraries(aabb_validators PUBLIC aabb::aabb)
+aabb_test_flags(aabb_validators)
+
 # What tests share that needs no cmocka.
 add_library(aabb_test_model STATIC
   support/digest.c
@@ -18,10 +25,11 @@ add_library(aabb_test_model STATIC
   support/saved.c
   support/script.c
   support/script_ask.c
+  support/validate.c
   support/walker.c
 )
 target_include_directories(aabb_test_model PUBLIC support)
-target_link_libraries(aabb_test_model PUBLIC aabb::aabb $<$<NOT:$<BOOL:${WIN32}>>:m>)
+target_link_libraries(aabb_test_model PUBLIC aabb_validators $<$<NOT:$<BOOL:${WIN32}>>:m>)
 aabb_test_flags(aabb_test_model)
 
 add_subdirectory(golden)
@@ -33,21 +41,20 @@ foreach(name IN ITEMS calls snapshot)
   aabb_test_flags(aabb_fuzz_${name})
 endforeach()
 
-find_path(AABB_CMOCKA_INCLUDE_DIR cmocka.h)
-find_library(AABB_CMOCKA_LIBRARY cmocka)
-if(NOT AABB_CMOCKA_INCLUDE_DIR OR NOT AABB_CMOCKA_LIBRARY)
+find_package(cmocka CONFIG QUIET)
+if(NOT cmocka_FOUND)
   message(STATUS "libaabb: no cmocka, so few tests. tests/run installs it.")
   return()
 endif()
 
 add_library(aabb_test_support OBJECT support/test.c)
-target_include_directories(aabb_test_support SYSTEM PUBLIC ${AABB_CMOCKA_INCLUDE_DIR})
-target_link_libraries(aabb_test_support PUBLIC aabb_test_model ${AABB_CMOCKA_LIBRARY} -pthread)
+target_include_directories(aabb_test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(aabb_test_support PUBLIC aabb_test_model ${CMOCKA_LIBRARIES} -pthread)
 aabb_test_flags(aabb_test_support)
 
 # The slowest first, so that a parallel run ends evenly.
-foreach(topic IN ITEMS step deferred_moves index memory threads limits snapshot walks queries pairs debug box_file boxes
-    casts errors move platforms push_out world)
+foreach(topic IN ITEMS step deferred_moves trees memory threads limits snapshot walks queries pairs
+    debug box_file boxes casts errors move platforms push_out validators world)
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)
   aabb_test_flags(aabb_test_${topic})
@@ -59,8 +66,8 @@ target_sources(aabb_test_box_file PRIVATE ${demo}/box_file.c)
 target_include_directories(aabb_test_box_file PRIVATE ${demo})
 target_sources(aabb_test_memory PRIVATE ../bench/scenes.c ../bench/peers/aabb.c)
 target_include_directories(aabb_test_memory PRIVATE ../bench)
-target_sources(aabb_test_index PRIVATE ../bench/scenes.c ../bench/peers/aabb.c)
-target_include_directories(aabb_test_index PRIVATE ../bench ../src)
+target_sources(aabb_test_trees PRIVATE ../bench/scenes.c ../bench/peers/aabb.c)
+target_include_directories(aabb_test_trees PRIVATE ../bench)
 target_compile_definitions(aabb_test_snapshot PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT BUILD_SHARED_LIBS)

@@ -29,7 +29,7 @@ TEST(a_pile_of_100000_is_refused_in_little_memory_and_can_be_cleared_away) {
 static void *use_everything(void *digest) {
     script_t script = open_script(1, 9000, 3);
     *(uint64_t *)digest = script_play(&script, 250);
-    /* Each half as far out as the last: the deepest that packing and sorting recurse. */
+    /* Each half as far out as the last: the deepest that building and sorting recurse. */
     const collide_view_t view = collide_world_view(script.world);
     for (size_t slot = 0; slot < view.slots; slot++) {
         const float at = ldexpf(1, 58 - (int)(slot / 3 % 110)), size = at / 4096;
@@ -91,6 +91,7 @@ TEST(flushed_denormals_give_no_zero_hit_and_no_crash) {
                 for (uint32_t i = 0; i < view.lists[slot].count; i++, checked++)
                     assert_false(is_zero(view.contacts[view.lists[slot].first + i].hit));
         }
+        assert_ok(collide_world_step(script.world)); /* Fits the trees to the denormals again. */
         close_script(&script);
     }
     assert_true(checked > 10000);

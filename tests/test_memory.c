@@ -1,10 +1,9 @@
 /* Running out of memory, and not using more than is promised. */
 #include <aabb/debug.h>
+#include <aabb/move.h>
 
 #include "peers/peer.h"
 #include "test.h"
-
-enum { POPULATION = 150, TURN_COUNT = 700 };
 
 typedef struct outlook {
     uint64_t digest, checksum;
@@ -17,55 +16,78 @@ static outlook_t outlook_of(const collide_world_t *of) {
                        collide_world_events(of).items};
 }
 
-/* Where the undisturbed run makes each of its allocations. */
-typedef struct baseline {
+/* A script, and where it makes each of its allocations if none is refused. */
+typedef struct trial {
+    uint64_t seed;
+    uint32_t population, threads;
+    uint32_t first_turn, end_turn; /* Allocations before the first are not refused. */
     uint64_t digest;
-    size_t allocations_before[POPULATION + TURN_COUNT + 1];
-} baseline_t;
+    size_t *allocations_before; /* Each turn. */
+} trial_t;
 
-static bool play_refusing(const baseline_t *baseline, uint64_t seed, size_t number, bool persists) {
+static script_t open_trial(const trial_t *trial) {
     host.allocations = 0;
-    script_t script = open_script(seed, POPULATION, 1);
-    while (baseline->allocations_before[script.turn + 1] < number) script_turn(&script);
+    return open_script(trial->seed, trial->population, trial->threads);
+}
+
+static bool play_refusing(const trial_t *trial, size_t number, bool persists) {
+    script_t script = open_trial(trial);
+    while (trial->allocations_before[script.turn + 1] < number) script_turn(&script);
 
     const outlook_t before = outlook_of(script.world);
     host.refused_allocation = number;
     host.keeps_refusing = persists;
     host.error_count = 0;
-    /* A move that cannot get a better place in the index does without one, and succeeds. */
+    /* A move that cannot get a better place in its tree does without one, and succeeds. */
     const bool failed = script_turn(&script) == COLLIDE_ERROR_MEMORY;
     assert_true(host.allocations >= number);
     host.refused_allocation = 0;
+    validate(script.world);
     if (failed) {
         assert_reported(COLLIDE_ERROR_MEMORY, "out of memory");
         const outlook_t after = outlook_of(script.world);
         assert_memory_equal(&before, &after, sizeof before);
     }
-    while (script.turn < POPULATION + TURN_COUNT)
+    while (script.turn < trial->end_turn)
         assert_int_not_equal(script_turn(&script), COLLIDE_ERROR_MEMORY);
-    assert_int_equal(script_play(&script, 0), baseline->digest);
+    assert_int_equal(script_play(&script, 0), trial->digest);
     close_script(&script);
     assert_int_equal(host.bytes, 0);
     return failed;
 }
 
+/* Returns how many of the refusals failed their call. */
+static size_t refuse_each_allocation(trial_t trial) {
+    trial.allocations_before = calloc(trial.end_turn + 1, sizeof *trial.allocations_before);
+    assert_non_null(trial.allocations_before);
+    script_t script = open_trial(&trial);
+    for (; script.turn < trial.end_turn; script_turn(&script))
+        trial.allocations_before[script.turn] = host.allocations;
+    const size_t first = trial.allocations_before[trial.first_turn] + 1, last = host.allocations;
+    trial.allocations_before[script.turn] = last;
+    trial.digest = script_play(&script, 0);
+    close_script(&script);
+
+    size_t failures = 0;
+    for (size_t number = first; number <= last; number++)
+        failures += play_refusing(&trial, number, (number + trial.seed) % 2);
+    print_message("%zu allocations, %zu of which failed their call\n", last + 1 - first, failures);
+    free(trial.allocations_before);
+    return failures;
+}
+
 TEST(each_allocation_can_fail_and_a_retry_gives_the_same_result) {
     for (uint64_t seed = 0; seed < 2; seed++) {
-        baseline_t baseline;
-        host.allocations = 0;
-        script_t script = open_script(seed, POPULATION, 1);
-        for (; script.turn < POPULATION + TURN_COUNT; script_turn(&script))
-            baseline.allocations_before[script.turn] = host.allocations;
-        const size_t count = baseline.allocations_before[script.turn] = host.allocations;
-        baseline.digest = script_play(&script, 0);
-        close_script(&script);
-
-        size_t failures = 0;
-        for (size_t number = baseline.allocations_before[0] + 1; number <= count; number++)
-            failures += play_refusing(&baseline, seed, number, (number + seed) % 2);
-        print_message("%zu allocations, %zu of which failed their call\n", count, failures);
-        assert_true(failures > 100);
+        const trial_t trial = {.seed = seed, .population = 150, .threads = 1, .end_turn = 850};
+        assert_true(refuse_each_allocation(trial) > 100);
     }
+}
+
+/* Three pages of slots, phases that use the threads, and trees with insert buffers. */
+TEST(each_allocation_of_a_large_world_can_fail) {
+    const trial_t trial = {
+        .seed = 5, .population = 10000, .threads = 2, .first_turn = 8000, .end_turn = 10060};
+    assert_true(refuse_each_allocation(trial) > 30);
 }
 
 TEST(each_allocation_of_create_can_fail) {
@@ -84,7 +106,7 @@ TEST(each_allocation_of_create_can_fail) {
 }
 
 TEST(each_allocation_of_a_load_can_fail) {
-    script_t source = open_script(1, POPULATION, 1);
+    script_t source = open_script(1, 150, 1);
     script_play(&source, 100);
     const saved_t saved = save(source.world);
     close_script(&source);
@@ -110,12 +132,40 @@ TEST(each_allocation_of_a_load_can_fail) {
     free(saved.bytes);
 }
 
+static void refuse_all_memory(void) {
+    host.refused_allocation = host.allocations + 1;
+    host.keeps_refusing = true;
+}
+
 TEST(moves_need_no_memory) {
+    model_t model = open_model(20, 600, collide_kernel_name(0));
+    const collide_mover_t mover = {.solid = 1, .up = {0, 1, 0}, .step_height = 1, .snap = 1};
+    size_t blocked_count = 0;
+    for (int round = 0; round < 4; round++) {
+        model_step(&model);
+        refuse_all_memory();
+        for (uint32_t i = 0; i < 3 * model.slot_count; i++) {
+            model_slot_t *slot = &model.slots[i % model.slot_count];
+            const aabb_vec_t delta = random_delta(&model.rng, model.terrain, model.reach);
+            collide_move_t result;
+            collide_cast_t hits[4];
+            aabb_vec_t push;
+            assert_ok(collide_world_push_out(model.world, slot->id, 1, &push));
+            assert_ok(collide_world_move(model.world, slot->id, delta, &mover, &result, hits, 4));
+            slot->collider.box = result.box;
+            blocked_count += result.hit_count != 0;
+        }
+        host.refused_allocation = 0;
+    }
+    assert_true(blocked_count > 1000);
+    model_close(&model);
+}
+
+TEST(setting_boxes_needs_no_memory) {
     model_t model = open_model(20, 600, collide_kernel_name(0));
     model_step(&model);
     for (int round = 0; round < 8; round++) {
-        host.refused_allocation = host.allocations + 1;
-        host.keeps_refusing = true;
+        refuse_all_memory();
         for (uint32_t i = 0; i < 6000; i++) {
             model_slot_t *slot = &model.slots[i % model.slot_count];
             slot->collider.box = random_box(&model.rng, model.terrain, (float)(1 + i));
@@ -180,9 +230,11 @@ TEST(a_warm_world_steps_without_allocating) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(each_allocation_can_fail_and_a_retry_gives_the_same_result),
+        WORLD_TEST(each_allocation_of_a_large_world_can_fail),
         WORLD_TEST(each_allocation_of_create_can_fail),
         WORLD_TEST(each_allocation_of_a_load_can_fail),
         WORLD_TEST(moves_need_no_memory),
+        WORLD_TEST(setting_boxes_needs_no_memory),
         WORLD_TEST(an_empty_world_is_under_16_kib),
         WORLD_TEST(the_tightest_scenes_take_300_bytes_a_collider_and_150_a_contact),
         WORLD_TEST(a_warm_world_steps_without_allocating),

@@ -12,6 +12,10 @@ typedef struct aabbi_bit_page {
     uint64_t words[64];
 } aabbi_bit_page_t;
 
+AABB_INLINE uint32_t aabbi_page_count(uint32_t index_count) {
+    return index_count / AABB_PAGE_SIZE + (index_count % AABB_PAGE_SIZE != 0);
+}
+
 AABB_INLINE bool aabbi_bits_has(const aabbi_bit_page_t *pages, uint32_t index) {
     return pages[index / AABB_PAGE_SIZE].words[index / 64 % 64] >> (index % 64) & 1;
 }
@@ -30,6 +34,14 @@ AABB_INLINE bool aabbi_bits_add(aabbi_bit_page_t *pages, uint32_t index) {
 AABB_INLINE void aabbi_bits_set_word(aabbi_bit_page_t *page, uint32_t word, uint64_t bits) {
     page->words[word] = bits;
     page->used_words = (page->used_words & ~((uint64_t)1 << word)) | (uint64_t)(bits != 0) << word;
+}
+
+/* Adds or removes an index, with no branch. */
+AABB_INLINE void aabbi_bits_put(aabbi_bit_page_t *pages, uint32_t index, bool is_member) {
+    aabbi_bit_page_t *page = &pages[index / AABB_PAGE_SIZE];
+    const uint32_t word = index / 64 % 64, bit = index % 64;
+    aabbi_bits_set_word(page, word,
+                        (page->words[word] & ~((uint64_t)1 << bit)) | (uint64_t)is_member << bit);
 }
 
 AABB_INLINE void aabbi_bits_clear_page(aabbi_bit_page_t *page) {

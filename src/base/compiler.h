@@ -38,6 +38,14 @@
 #define AABB_UNROLL
 #endif
 
+#if defined(__SANITIZE_ADDRESS__)
+#define AABB_ADDRESS_SANITIZER 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define AABB_ADDRESS_SANITIZER 1
+#endif
+#endif
+
 /* For an address that may lie past the end of its array. */
 #define AABB_PREFETCH_PAST(address, bytes)                                                         \
     AABB_PREFETCH((const void *)((uintptr_t)(address) + (bytes)))

@@ -30,11 +30,12 @@ bool aabbi_buffer_resize(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, u
     return true;
 }
 
-bool aabbi_buffer_reserve(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, uint64_t size,
-                          uint64_t headroom) {
-    if (buffer->block && size <= buffer->size) return true;
-    aabbi_buffer_free(allocator, buffer);
-    return aabbi_buffer_resize(allocator, buffer, size + headroom);
+bool aabbi_buffer_extend(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, uint64_t size) {
+    const size_t old_size = buffer->size;
+    if (size <= old_size) return true;
+    if (!aabbi_buffer_resize(allocator, buffer, size)) return false;
+    memset((char *)buffer->data + old_size, 0, buffer->size - old_size);
+    return true;
 }
 
 void aabbi_buffer_free(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer) {

@@ -25,17 +25,15 @@ typedef struct aabbi_buffer {
 /* Resizes to exactly `size`, keeping the contents. On failure nothing changes. */
 bool aabbi_buffer_resize(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, uint64_t size);
 
-/* Makes scratch space of at least `size`, with `headroom` more if it has to allocate. The contents
- * are lost, even on failure: the old block goes first, to keep the peak low. */
-bool aabbi_buffer_reserve(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, uint64_t size,
-                          uint64_t headroom);
+/* Makes it at least `size`, keeping the contents and filling the rest with zeros. */
+bool aabbi_buffer_extend(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, uint64_t size);
 
 void aabbi_buffer_free(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer);
 
-AABB_INLINE void aabbi_buffer_swap(aabbi_buffer_t *a, aabbi_buffer_t *b) {
-    const aabbi_buffer_t held = *a;
-    *a = *b;
-    *b = held;
+/* What to allocate beyond `size`, so that a steady scene soon stops allocating. Small counts swing
+ * more widely, and cost little to pad. */
+AABB_INLINE uint64_t aabbi_headroom(uint64_t size) {
+    return size / 8 + AABB_MIN(size / 2, 8192) + 1024;
 }
 
 #endif

@@ -15,7 +15,7 @@ uint32_t aabbi_layer_color(uint64_t layers) {
 
 static const char *picture_fault(const collide_world_t *world, const collide_picture_t *picture) {
     if (picture->axis > COLLIDE_ALONG_X) return "axis is not a COLLIDE_ALONG_ value";
-    if (world->is_2d && picture->axis != COLLIDE_ALONG_Z)
+    if (world->form.is_2d && picture->axis != COLLIDE_ALONG_Z)
         return "axis must be COLLIDE_ALONG_Z in a 2D world";
     if (picture->flags & ~(uint32_t)COLLIDE_PICTURE_FLIP) return "flags has unknown bits";
     if (picture->width < MIN_WIDTH || picture->width > MAX_WIDTH)
@@ -32,9 +32,10 @@ collide_status_t aabbi_begin_drawing(aabbi_drawing_t *drawing, const collide_wor
     if (!own->width) own->width = DEFAULT_WIDTH;
     if (!own->max_hover) own->max_hover = DEFAULT_MAX_HOVER;
     if (!aabbi_is_zero(own->reserved, sizeof own->reserved))
-        return aabbi_fail_reserved(world, function, "picture");
+        return aabbi_fail_reserved(&world->context, function, "picture");
     const char *fault = picture_fault(world, own);
-    if (fault) return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function, "picture->%s", fault);
+    if (fault)
+        return AABB_FAIL(&world->context, COLLIDE_ERROR_ARGUMENT, function, "picture->%s", fault);
 
     drawing->frame = aabbi_choose_frame(drawing);
     if (!own->region) return COLLIDE_OK;
@@ -64,14 +65,15 @@ static bool cut(const aabb_box_t *frame, const aabb_box_t *box, collide_shape_t 
 
 void aabbi_draw_colliders(const aabbi_drawing_t *drawing, aabbi_draw_fn *draw, void *context) {
     const collide_world_t *world = drawing->world;
-    for (uint32_t slot = 0; slot < world->slot_count; slot++) {
-        const uint32_t flags = world->flags[slot];
-        collide_shape_t shape = {.id = world->ids[slot],
+    for (uint32_t slot = 0; slot < world->colliders.slot_count; slot++) {
+        const uint32_t flags = world->colliders.flags[slot];
+        collide_shape_t shape = {.id = world->colliders.ids[slot],
                                  .kind = flags & COLLIDE_DISABLED  ? COLLIDE_SHAPE_DISABLED
                                          : flags & COLLIDE_DYNAMIC ? COLLIDE_SHAPE_DYNAMIC
                                                                    : COLLIDE_SHAPE_STATIC,
-                                 .color = aabbi_layer_color(world->layers[slot])};
-        if (aabbi_is_pictured(drawing, slot) && cut(&drawing->frame, &world->boxes[slot], &shape))
+                                 .color = aabbi_layer_color(world->colliders.layers[slot])};
+        if (aabbi_is_pictured(drawing, slot) &&
+            cut(&drawing->frame, &world->colliders.boxes[slot], &shape))
             draw(context, &shape);
     }
 }
@@ -80,16 +82,16 @@ static void draw_contact(const aabbi_drawing_t *drawing, uint32_t slot,
                          const collide_contact_t *contact, aabbi_draw_fn *draw, void *context) {
     const collide_world_t *world = drawing->world;
     const uint32_t other = aabbi_slot_of(contact->other);
-    collide_shape_t shape = {.id = world->ids[slot],
+    collide_shape_t shape = {.id = world->colliders.ids[slot],
                              .other = contact->other,
                              .kind = COLLIDE_SHAPE_OVERLAP,
                              .color = AABB_CONTACT_COLOR};
     aabb_box_t shared;
-    if (world->ids[other] != contact->other || !aabbi_is_pictured(drawing, other) ||
-        !aabb_intersection(world->boxes[slot], world->boxes[other], &shared) ||
+    if (world->colliders.ids[other] != contact->other || !aabbi_is_pictured(drawing, other) ||
+        !aabb_intersection(world->colliders.boxes[slot], world->colliders.boxes[other], &shared) ||
         !cut(&drawing->frame, &shared, &shape))
         return;
-    if (slot < other || !aabbi_was_listed(world, other, slot)) draw(context, &shape);
+    if (slot < other || !aabbi_was_listed(&world->contacts, other, slot)) draw(context, &shape);
 
     const aabb_vec_t middle = aabb_center((aabb_box_t){shape.from, shape.to}), hit = contact->hit;
     shape.kind = COLLIDE_SHAPE_HIT;
@@ -101,9 +103,9 @@ static void draw_contact(const aabbi_drawing_t *drawing, uint32_t slot,
 
 void aabbi_draw_contacts(const aabbi_drawing_t *drawing, aabbi_draw_fn *draw, void *context) {
     const collide_world_t *world = drawing->world;
-    for (uint32_t slot = 0; slot < world->slot_count; slot++) {
+    for (uint32_t slot = 0; slot < world->colliders.slot_count; slot++) {
         if (!aabbi_is_pictured(drawing, slot)) continue;
-        const collide_contacts_t list = collide_world_contacts(world, world->ids[slot]);
+        const collide_contacts_t list = collide_world_contacts(world, world->colliders.ids[slot]);
         for (size_t i = 0; i < list.count; i++)
             draw_contact(drawing, slot, &list.items[i], draw, context);
     }
@@ -114,7 +116,7 @@ collide_status_t collide_world_draw(const collide_world_t *world, const collide_
     aabbi_drawing_t drawing;
     const collide_status_t status = aabbi_begin_drawing(&drawing, world, __func__, picture);
     if (status) return status;
-    if (!draw) return aabbi_fail_null(world, __func__, "draw");
+    if (!draw) return aabbi_fail_null(&world->context, __func__, "draw");
     aabbi_draw_colliders(&drawing, draw, context);
     aabbi_draw_contacts(&drawing, draw, context);
     return COLLIDE_OK;

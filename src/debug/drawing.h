@@ -4,7 +4,7 @@
 
 #include <aabb/debug.h>
 
-#include "world/errors.h"
+#include "world/world.h"
 
 enum { AABB_CONTACT_COLOR = 0xE5243B };
 
@@ -18,8 +18,9 @@ typedef void aabbi_draw_fn(void *context, const collide_shape_t *shape);
 
 /* Whether the slot has a collider on the picture's layers, in the frame or not. */
 AABB_INLINE bool aabbi_is_pictured(const aabbi_drawing_t *drawing, uint32_t slot) {
-    return drawing->world->ids[slot] != COLLIDE_NONE &&
-           (!drawing->picture.layers || drawing->picture.layers & drawing->world->layers[slot]);
+    return drawing->world->colliders.ids[slot] != COLLIDE_NONE &&
+           (!drawing->picture.layers ||
+            drawing->picture.layers & drawing->world->colliders.layers[slot]);
 }
 
 /* ---- frame.c ---- */
@@ -29,7 +30,7 @@ aabb_box_t aabbi_choose_frame(const aabbi_drawing_t *drawing);
 
 /* ---- draw.c ---- */
 
-/* Checks the world and the picture, and settles the frame. */
+/* Checks the world and the picture, and chooses the frame. */
 collide_status_t aabbi_begin_drawing(aabbi_drawing_t *drawing, const collide_world_t *world,
                                      const char *function, const collide_picture_t *picture);
 void aabbi_draw_colliders(const aabbi_drawing_t *drawing, aabbi_draw_fn *draw, void *context);

@@ -3,7 +3,7 @@
 #include <aabb/debug.h>
 
 #include "debug/text.h"
-#include "world/errors.h"
+#include "world/world.h"
 
 typedef struct answer {
     const collide_world_t *world;
@@ -19,9 +19,9 @@ static aabbi_text_t *because(answer_t *answer, uint32_t reason) {
 }
 
 static void explain_id(answer_t *answer, const char *name, collide_id_t id) {
-    if (!aabbi_world_has(answer->world, id))
+    if (!aabbi_has_id(&answer->world->colliders, id))
         aabbi_print(because(answer, COLLIDE_WHY_BAD_ID), "%s %s", name,
-                    aabbi_id_fault(answer->world, id));
+                    aabbi_id_fault(&answer->world->colliders, id));
 }
 
 static void explain_flags(answer_t *answer, const char *name, uint32_t flags) {
@@ -32,15 +32,15 @@ static void explain_flags(answer_t *answer, const char *name, uint32_t flags) {
                     "%s sits out the next step (COLLIDE_SKIP_FIRST_STEP)", name);
 }
 
-static void explain_sight(answer_t *answer, uint32_t a, uint32_t b) {
+static void explain_filters(answer_t *answer, uint32_t a, uint32_t b) {
     const collide_world_t *world = answer->world;
-    if (aabbi_sees(world, a, b)) return;
+    if (aabbi_sees(&world->colliders, a, b)) return;
     aabbi_text_t *text = because(answer, COLLIDE_WHY_MASK);
     aabbi_print(text, "a's mask (");
-    aabbi_print_bits(text, world->masks[a]);
+    aabbi_print_bits(text, world->colliders.masks[a]);
     aabbi_print(text, ") shares no bit with b's layers (");
-    aabbi_print_bits(text, world->layers[b]);
-    aabbi_print(text, ")%s", aabbi_sees(world, b, a) ? ", though b sees a" : "");
+    aabbi_print_bits(text, world->colliders.layers[b]);
+    aabbi_print(text, ")%s", aabbi_sees(&world->colliders, b, a) ? ", though b sees a" : "");
 }
 
 static void explain_boxes(answer_t *answer, const aabb_box_t *a, const aabb_box_t *b) {
@@ -65,16 +65,17 @@ static void explain_boxes(answer_t *answer, const aabb_box_t *a, const aabb_box_
 
 static void explain_pair(answer_t *answer, uint32_t a, uint32_t b) {
     const collide_world_t *world = answer->world;
-    explain_flags(answer, "a", world->flags[a]);
-    explain_flags(answer, "b", world->flags[b]);
-    if (!((world->flags[a] | world->flags[b]) & COLLIDE_DYNAMIC))
+    explain_flags(answer, "a", world->colliders.flags[a]);
+    explain_flags(answer, "b", world->colliders.flags[b]);
+    if (!((world->colliders.flags[a] | world->colliders.flags[b]) & COLLIDE_DYNAMIC))
         aabbi_print(because(answer, COLLIDE_WHY_BOTH_STATIC),
                     "both are static (one needs COLLIDE_DYNAMIC)");
-    explain_sight(answer, a, b);
-    explain_boxes(answer, &world->boxes[a], &world->boxes[b]);
+    explain_filters(answer, a, b);
+    explain_boxes(answer, &world->colliders.boxes[a], &world->colliders.boxes[b]);
 
-    const bool is_listed = world->list_ids[a] == world->ids[a] &&
-                           world->list_ids[b] == world->ids[b] && aabbi_was_listed(world, a, b);
+    const bool is_listed = world->colliders.past_ids[a] == world->colliders.ids[a] &&
+                           world->colliders.past_ids[b] == world->colliders.ids[b] &&
+                           aabbi_was_listed(&world->contacts, a, b);
     if (is_listed) {
         aabbi_print(&answer->text, "%s",
                     answer->reasons ? "; but a lists b until the next step"
@@ -90,7 +91,7 @@ uint32_t collide_world_explain(const collide_world_t *world, collide_id_t a, col
                                char *text, size_t capacity) {
     answer_t answer = {world, aabbi_text_in(text, text ? capacity : 0), 0};
     if (!aabbi_check_world(world, __func__)) return COLLIDE_WHY_BAD_ID;
-    (void)aabbi_check_array(world, __func__, "text", text, capacity);
+    (void)aabbi_check_array(&world->context, __func__, "text", text, capacity);
     explain_id(&answer, "a", a);
     explain_id(&answer, "b", b);
     if (!answer.reasons && a == b)

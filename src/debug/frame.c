@@ -20,8 +20,8 @@ static int compare_floats(const void *a, const void *b) {
 static void find_bulk(const aabbi_drawing_t *drawing, int axis, aabb_box_t *bulk) {
     float faces[SAMPLE_COUNT];
     size_t count = 0, stride = 1, seen = 0;
-    for (uint32_t slot = 0; slot < drawing->world->slot_count; slot++) {
-        const aabb_box_t *box = &drawing->world->boxes[slot];
+    for (uint32_t slot = 0; slot < drawing->world->colliders.slot_count; slot++) {
+        const aabb_box_t *box = &drawing->world->colliders.boxes[slot];
         const float low = aabbi_on(&box->min, axis), high = aabbi_on(&box->max, axis);
         if (!aabbi_is_pictured(drawing, slot) || (!is_bounded(low) && !is_bounded(high))) continue;
         if (seen++ % stride) continue;
@@ -56,9 +56,9 @@ aabb_box_t aabbi_choose_frame(const aabbi_drawing_t *drawing) {
 
     aabb_box_t frame = bulk;
     bool has_depth = false;
-    for (uint32_t slot = 0; slot < drawing->world->slot_count; slot++) {
+    for (uint32_t slot = 0; slot < drawing->world->colliders.slot_count; slot++) {
         if (!aabbi_is_pictured(drawing, slot)) continue;
-        const aabb_box_t *box = &drawing->world->boxes[slot];
+        const aabb_box_t *box = &drawing->world->colliders.boxes[slot];
         has_depth |= !aabbi_is_2d(box);
         for (int axis = 0; axis < AABB_AXES; axis++) {
             take_in(&frame, &bulk, reach, axis, aabbi_on(&box->min, axis));

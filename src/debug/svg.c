@@ -19,7 +19,7 @@ typedef struct spot {
     long x, y;
 } spot_t;
 
-/* One trip through the shapes, which prints those of one kind. */
+/* One pass through the shapes, which prints those of one kind. */
 typedef struct pass {
     aabbi_svg_t *svg;
     uint32_t kind;
@@ -55,12 +55,12 @@ static void print_hover(aabbi_text_t *text, const collide_world_t *world,
     aabbi_print(text, "<title>id ");
     aabbi_print_bits(text, shape->id);
     aabbi_print(text, " (index %lu), %s\nlayers ", (unsigned long)slot, styles[shape->kind]);
-    aabbi_print_bits(text, world->layers[slot]);
+    aabbi_print_bits(text, world->colliders.layers[slot]);
     aabbi_print(text, ", mask ");
-    aabbi_print_bits(text, world->masks[slot]);
+    aabbi_print_bits(text, world->colliders.masks[slot]);
     aabbi_print(text, ", user ");
-    aabbi_print_bits(text, world->users[slot]);
-    const aabb_box_t *box = &world->boxes[slot];
+    aabbi_print_bits(text, world->colliders.users[slot]);
+    const aabb_box_t *box = &world->colliders.boxes[slot];
     for (int axis = 0; axis < (aabbi_is_2d(box) ? 2 : 3); axis++)
         aabbi_print(text, "\n%c %.7g to %.7g", 'x' + axis, (double)aabbi_on(&box->min, axis),
                     (double)aabbi_on(&box->max, axis));
@@ -135,7 +135,7 @@ static void print_shapes(aabbi_svg_t *svg) {
 
 static void count_shape(void *context, const collide_shape_t *shape) {
     aabbi_svg_t *svg = context;
-    const uint64_t layers = svg->drawing.world->layers[aabbi_slot_of(shape->id)];
+    const uint64_t layers = svg->drawing.world->colliders.layers[aabbi_slot_of(shape->id)];
     svg->census.shapes[shape->kind]++;
     svg->census.lowest_layers |= layers & (0 - layers);
     svg->census.any_without_layer |= !layers;
@@ -195,7 +195,7 @@ size_t collide_world_svg(const collide_world_t *world, const collide_picture_t *
                          size_t capacity) {
     aabbi_svg_t svg = {.text = aabbi_text_in(text, text ? capacity : 0)};
     if (aabbi_begin_drawing(&svg.drawing, world, __func__, picture) ||
-        !aabbi_check_array(world, __func__, "text", text, capacity))
+        !aabbi_check_array(&world->context, __func__, "text", text, capacity))
         return 0;
     print_svg(&svg);
     return svg.text.length;
@@ -206,13 +206,13 @@ collide_status_t collide_world_save_svg(const collide_world_t *world,
     aabbi_svg_t svg = {0};
     const collide_status_t status = aabbi_begin_drawing(&svg.drawing, world, __func__, picture);
     if (status) return status;
-    if (!path) return aabbi_fail_null(world, __func__, "path");
+    if (!path) return aabbi_fail_null(&world->context, __func__, "path");
     FILE *file = svg.text.file = fopen(path, "wb");
     if (file) {
         print_svg(&svg);
         const bool is_written = !ferror(file);
         if (fclose(file) == 0 && is_written) return COLLIDE_OK;
     }
-    return AABB_FAIL(world, COLLIDE_ERROR_FILE, __func__, "cannot write \"%.150s\": %s", path,
-                     strerror(errno));
+    return AABB_FAIL(&world->context, COLLIDE_ERROR_FILE, __func__, "cannot write \"%.150s\": %s",
+                     path, strerror(errno));
 }

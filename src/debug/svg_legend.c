@@ -60,9 +60,9 @@ static void print_notes(legend_t *legend, const aabbi_svg_t *svg) {
     const unsigned long *shapes = svg->census.shapes, max_hover = svg->drawing.picture.max_hover;
     const unsigned long shown = shapes[COLLIDE_SHAPE_STATIC] + shapes[COLLIDE_SHAPE_DYNAMIC] +
                                 shapes[COLLIDE_SHAPE_DISABLED];
-    if (shown < svg->drawing.world->collider_count)
+    if (shown < svg->drawing.world->colliders.count)
         aabbi_print(row(legend, NULL, 0), "%lu more are out of the picture.</text>\n",
-                    svg->drawing.world->collider_count - shown);
+                    svg->drawing.world->colliders.count - shown);
     if (shown > max_hover) {
         aabbi_print(row(legend, NULL, 0), "%lu boxes have hover text.</text>\n", max_hover);
         aabbi_print(row(legend, NULL, 0), "Draw a region to inspect the rest.</text>\n");

@@ -34,6 +34,12 @@ AABB_INLINE bool aabbi_boxes_overlap(const aabb_box_t *a, const aabb_box_t *b) {
            b->min.y < a->max.y && a->min.z < b->max.z && b->min.z < a->max.z;
 }
 
+/* A box may lie across two cache lines. */
+AABB_INLINE void aabbi_prefetch_box(const aabb_box_t *box) {
+    AABB_PREFETCH(&box->min.x);
+    AABB_PREFETCH(&box->max.z);
+}
+
 /* The float after a finite one. */
 AABB_INLINE float aabbi_next_up(float value) {
     const uint32_t bits = aabbi_float_bits(value + 0.0f);

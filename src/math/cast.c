@@ -1,51 +1,14 @@
-/* Rays and sweeps against one box, by slabs. A face's time depends on that face alone, so boxes
- * that share it agree to the bit and nothing slips between them. A ray is a swept point for which
- * touching counts. */
-#include <math.h>
+/* Rays and sweeps against one box. A ray is a swept point for which touching counts. */
+#include "math/slab.h"
 
-#include "math/box.h"
-
-/* When a moving box is level with another on each axis, and on all at once. */
-typedef struct passage {
-    double enters[AABB_AXES], exits[AABB_AXES];
-    double enter, exit;
-    int axis;         /* The last to enter; of equals the highest. */
-    int grazing_axes; /* With no motion, and only touching. */
-    int axis_count;
-} passage_t;
-
-/* False if they stay apart on an axis with no motion, or if there is a NaN. */
 static bool find_passage(const aabb_box_t *moving, aabb_vec_t delta, const aabb_box_t *other,
-                         passage_t *passage) {
-    *passage = (passage_t){
-        .enter = -HUGE_VAL, .exit = HUGE_VAL, .axis_count = aabbi_shared_axes(moving, other)};
-    for (int axis = 0; axis < passage->axis_count; axis++) {
-        const double speed = aabbi_on(&delta, axis);
-        const double low =
-            (double)aabbi_on(&other->min, axis) - (double)aabbi_on(&moving->max, axis);
-        const double high =
-            (double)aabbi_on(&other->max, axis) - (double)aabbi_on(&moving->min, axis);
-        double enter = -HUGE_VAL, exit = HUGE_VAL;
-        if (speed == 0) {
-            if (!(low <= 0 && high >= 0)) return false;
-            passage->grazing_axes += low == 0 || high == 0;
-        } else {
-            enter = (speed > 0 ? low : high) / speed;
-            exit = (speed > 0 ? high : low) / speed;
-            if (!(enter <= exit)) return false;
-        }
-        passage->enters[axis] = enter;
-        passage->exits[axis] = exit;
-        passage->exit = AABB_MIN(passage->exit, exit);
-        if (enter >= passage->enter) {
-            passage->enter = enter;
-            passage->axis = axis;
-        }
-    }
-    return true;
+                         aabbi_passage_t *passage) {
+    const aabbi_faces_t own = aabbi_faces_of(moving), others = aabbi_faces_of(other);
+    const double exact_delta[AABB_AXES] = {delta.x, delta.y, delta.z};
+    return aabbi_slab_test(&own, exact_delta, &others, aabbi_shared_axes(moving, other), passage);
 }
 
-static aabbi_feature_t feature_met(const passage_t *passage) {
+static aabbi_feature_t feature_met(const aabbi_passage_t *passage) {
     int boundaries = passage->grazing_axes;
     for (int axis = 0; axis < passage->axis_count; axis++)
         boundaries +=
@@ -53,7 +16,7 @@ static aabbi_feature_t feature_met(const passage_t *passage) {
     return (aabbi_feature_t)boundaries;
 }
 
-static aabbi_feature_t describe(const passage_t *passage, const aabb_box_t *moving,
+static aabbi_feature_t describe(const aabbi_passage_t *passage, const aabb_box_t *moving,
                                 aabb_vec_t delta, const aabb_box_t *other, aabb_hit_t *hit) {
     *hit = (aabb_hit_t){.point = moving->min};
     if (passage->enter < 0) return AABB_FACE;
@@ -76,7 +39,7 @@ static aabbi_feature_t describe(const passage_t *passage, const aabb_box_t *movi
 aabbi_feature_t aabbi_cast_ray(const aabb_box_t *box, aabb_vec_t origin, aabb_vec_t delta,
                                aabb_hit_t *hit) {
     const aabb_box_t point = {origin, origin};
-    passage_t passage;
+    aabbi_passage_t passage;
     if (!find_passage(&point, delta, box, &passage)) return AABB_MISS;
     if (passage.enter > passage.exit || passage.enter > 1 || passage.exit <= 0) return AABB_MISS;
     const aabbi_feature_t feature = describe(&passage, &point, delta, box, hit);
@@ -86,9 +49,9 @@ aabbi_feature_t aabbi_cast_ray(const aabb_box_t *box, aabb_vec_t origin, aabb_ve
 
 aabbi_feature_t aabbi_cast_box(const aabb_box_t *moving, aabb_vec_t delta, const aabb_box_t *other,
                                aabb_hit_t *hit) {
-    passage_t passage;
-    if (!find_passage(moving, delta, other, &passage) || passage.grazing_axes) return AABB_MISS;
-    if (passage.enter >= passage.exit || passage.enter >= 1 || passage.exit <= 0) return AABB_MISS;
+    aabbi_passage_t passage;
+    if (!find_passage(moving, delta, other, &passage) || !aabbi_passes_through(&passage))
+        return AABB_MISS;
     return describe(&passage, moving, delta, other, hit);
 }
 

@@ -69,25 +69,17 @@ bool aabbi_stands_on(const aabbi_body_t *body, aabbi_face_t feet, const aabbi_fa
 
 aabbi_feature_t aabbi_find_entry(const aabbi_faces_t *own, const double delta[AABB_AXES],
                                  const aabbi_faces_t *other, double *time, aabbi_face_t *face) {
-    double enter = -HUGE_VAL, exit = HUGE_VAL;
-    int entering_axes = 1;
-    *face = (aabbi_face_t){0};
-    for (int axis = 0; axis < AABB_AXES; axis++) {
-        if (delta[axis] == 0) {
-            if (!is_level(own, 0, other, axis)) return AABB_MISS;
-            continue;
-        }
-        const aabbi_face_t front = {axis, aabbi_side_of(delta[axis])}, back = {axis, !front.side};
-        const double enters = aabbi_gap(own, other, front) / fabs(delta[axis]);
-        const double exits = -aabbi_gap(own, other, back) / fabs(delta[axis]);
-        exit = AABB_MIN(exit, exits);
-        if (enters < enter) continue;
-        entering_axes = enters == enter && enters >= 0 ? entering_axes + 1 : 1;
-        enter = enters;
-        *face = front;
-    }
-    *time = enter;
-    return enter < exit && enter < 1 && exit > 0 ? (aabbi_feature_t)entering_axes : AABB_MISS;
+    aabbi_passage_t passage;
+    if (!aabbi_slab_test(own, delta, other, AABB_AXES, &passage) || !aabbi_passes_through(&passage))
+        return AABB_MISS;
+    const double speed = delta[passage.axis];
+    *face = speed == 0 ? (aabbi_face_t){0} : (aabbi_face_t){passage.axis, aabbi_side_of(speed)};
+    *time = passage.enter;
+    if (passage.enter < 0) return AABB_FACE;
+    int entering_axes = 0;
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        entering_axes += passage.enters[axis] == passage.enter;
+    return (aabbi_feature_t)entering_axes;
 }
 
 aabbi_face_t aabbi_shallowest_face(const aabbi_faces_t *own, const aabbi_faces_t *other) {

@@ -6,14 +6,7 @@
 #ifndef AABB_MOVE_BODY_H
 #define AABB_MOVE_BODY_H
 
-#include "math/box.h"
-
-enum { AABB_LOW, AABB_HIGH, AABB_SIDES };
-
-/* A box as its faces, by side and axis. */
-typedef struct aabbi_faces {
-    double at[AABB_SIDES][AABB_AXES];
-} aabbi_faces_t;
+#include "math/slab.h"
 
 typedef struct aabbi_body {
     aabbi_faces_t faces; /* A 2D body has z = 0, and its obstacles an endless z. */

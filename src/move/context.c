@@ -4,7 +4,7 @@
 static collide_status_t check_length(const collide_world_t *world, const char *function,
                                      const char *name, float length) {
     if (length >= 0 && length <= AABB_LIMIT) return COLLIDE_OK;
-    return AABB_FAIL(world, COLLIDE_ERROR_RANGE, function,
+    return AABB_FAIL(&world->context, COLLIDE_ERROR_RANGE, function,
                      "mover->%s is %g; it must be from 0 to AABB_LIMIT", name, (double)length);
 }
 
@@ -14,10 +14,10 @@ static collide_status_t check_up(const collide_world_t *world, const char *funct
     if (aabbi_accept_vec(world, function, "mover->up", &up)) return COLLIDE_ERROR_RANGE;
     const int axis_count = (up.x != 0) + (up.y != 0) + (up.z != 0);
     if (axis_count > 1 || up.z != mover->up.z)
-        return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function,
+        return AABB_FAIL(&world->context, COLLIDE_ERROR_ARGUMENT, function,
                          "mover->up must lie along one of the world's axes, such as {0, 1, 0}");
     if (!axis_count && (mover->one_way || mover->step_height > 0 || mover->snap > 0))
-        return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function,
+        return AABB_FAIL(&world->context, COLLIDE_ERROR_ARGUMENT, function,
                          "mover->up is zero, but one_way, step_height and snap need it");
     return COLLIDE_OK;
 }
@@ -27,25 +27,26 @@ collide_status_t aabbi_check_move(const collide_world_t *world, const char *func
                                   const collide_mover_t *mover) {
     const collide_status_t status = aabbi_check_id(world, function, id);
     if (status) return status;
-    if (!mover) return aabbi_fail_null(world, function, "mover");
+    if (!mover) return aabbi_fail_null(&world->context, function, "mover");
     if (!aabbi_is_zero(mover->reserved, sizeof mover->reserved))
-        return aabbi_fail_reserved(world, function, "mover");
-    if (!aabbi_check_array(world, function, "mover->ignore", mover->ignore, mover->ignore_count))
+        return aabbi_fail_reserved(&world->context, function, "mover");
+    if (!aabbi_check_array(&world->context, function, "mover->ignore", mover->ignore,
+                           mover->ignore_count))
         return COLLIDE_ERROR_ARGUMENT;
     if (mover->response > COLLIDE_BOUNCE)
-        return AABB_FAIL(world, COLLIDE_ERROR_ARGUMENT, function,
+        return AABB_FAIL(&world->context, COLLIDE_ERROR_ARGUMENT, function,
                          "mover->response is %lu, not COLLIDE_SLIDE, _STOP or _BOUNCE",
                          (unsigned long)mover->response);
     if (aabbi_accept_vec(world, function, "delta", delta) ||
         check_length(world, function, "step_height", mover->step_height) ||
         check_length(world, function, "snap", mover->snap))
         return COLLIDE_ERROR_RANGE;
-    if (aabbi_is_2d(&world->boxes[aabbi_slot_of(id)])) delta->z = 0;
+    if (aabbi_is_2d(&world->colliders.boxes[aabbi_slot_of(id)])) delta->z = 0;
     return check_up(world, function, mover);
 }
 
 collide_status_t aabbi_fail_beyond(const collide_world_t *world, const char *function) {
-    return AABB_FAIL(world, COLLIDE_ERROR_RANGE, function,
+    return AABB_FAIL(&world->context, COLLIDE_ERROR_RANGE, function,
                      "delta would take a collider beyond AABB_LIMIT (1e18)");
 }
 
@@ -58,14 +59,14 @@ aabbi_face_t aabbi_feet_of(const collide_mover_t *mover) {
 }
 
 aabbi_body_t aabbi_body_of_slot(const collide_world_t *world, uint32_t slot) {
-    return aabbi_body_of(&world->boxes[slot], aabbi_true_size(world, slot));
+    return aabbi_body_of(&world->colliders.boxes[slot], aabbi_true_size(&world->colliders, slot));
 }
 
 void aabbi_begin_move(aabbi_move_context_t *move, const collide_world_t *world,
                       const aabbi_rules_t *rules, const double delta[AABB_AXES]) {
     move->feet = aabbi_feet_of(rules->mover);
-    move->box = world->boxes[rules->self];
-    move->size = aabbi_true_size(world, rules->self);
+    move->box = world->colliders.boxes[rules->self];
+    move->size = aabbi_true_size(&world->colliders, rules->self);
     move->start = aabbi_body_of(&move->box, move->size);
     aabbi_path_begin(&move->path, &move->start);
 

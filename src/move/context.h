@@ -9,7 +9,7 @@
 
 enum { AABB_MAX_BOUNCES = 32, AABB_NO_AXIS = -1 };
 
-typedef struct aabbi_leg {
+typedef struct aabbi_segment {
     aabbi_faces_t from;
     double travel[AABB_AXES];
     double start, end;   /* As fractions of the whole move. */
@@ -27,7 +27,7 @@ typedef struct aabbi_path {
     aabbi_segment_t segments[AABB_MAX_BOUNCES + 2]; /* The one after the last bounce, and a snap. */
 } aabbi_path_t;
 
-typedef struct aabbi_trip {
+typedef struct aabbi_move_context {
     aabbi_obstacle_cache_t cache;
     aabbi_face_t feet; /* On AABB_NO_AXIS if there is no up. */
     aabb_vec_t size;

@@ -50,7 +50,7 @@ static bool has_blocked(const aabbi_path_t *path, uint32_t slot) {
 static bool is_reported(const hit_search_t *search, const aabbi_obstacle_t *obstacle) {
     const aabbi_obstacle_cache_t *cache = &search->move->cache;
     return (obstacle->role == AABB_SOLID ||
-            cache->search.world->layers[obstacle->slot] & cache->rules.crossed) &&
+            cache->search.world->colliders.layers[obstacle->slot] & cache->rules.crossed) &&
            !has_blocked(&search->move->path, obstacle->slot);
 }
 
@@ -72,7 +72,7 @@ static double keep_start(void *context, const aabbi_obstacle_t *obstacle) {
     const aabbi_move_context_t *move = search->move;
     if (!starts_in(move, obstacle)) return 1;
     search->started_inside |= obstacle->role == AABB_SOLID;
-    const aabb_box_t *box = &move->cache.search.world->boxes[move->cache.rules.self];
+    const aabb_box_t *box = &move->cache.search.world->colliders.boxes[move->cache.rules.self];
     if (is_reported(search, obstacle))
         offer(search, obstacle->slot, STAGE_START, (aabb_hit_t){.point = box->min});
     return 1;

@@ -33,21 +33,22 @@ static collide_status_t plan(const collide_world_t *world, const char *function,
                              collide_cast_t *hits, size_t capacity) {
     const collide_status_t status = aabbi_check_move(world, function, id, &delta, mover);
     if (status) return status;
-    if (!result) return aabbi_fail_null(world, function, "result");
-    if (!aabbi_check_array(world, function, "hits", hits, capacity)) return COLLIDE_ERROR_ARGUMENT;
+    if (!result) return aabbi_fail_null(&world->context, function, "result");
+    if (!aabbi_check_array(&world->context, function, "hits", hits, capacity))
+        return COLLIDE_ERROR_ARGUMENT;
 
     const uint32_t slot = aabbi_slot_of(id);
-    const aabbi_rules_t rules = {mover, slot, world->masks[slot], AABB_NO_SLOT, 0};
+    const aabbi_rules_t rules = {mover, slot, world->colliders.masks[slot], AABB_NO_SLOT, 0};
     const double exact_delta[AABB_AXES] = {delta.x, delta.y, delta.z};
     aabbi_move_context_t move;
     uint32_t ground;
     aabbi_begin_move(&move, world, &rules, exact_delta);
     if (!go(&move, exact_delta, &ground)) return aabbi_fail_beyond(world, function);
 
-    *result =
-        (collide_move_t){.box = move.box,
-                         .flags = move.path.flags,
-                         .ground = ground == AABB_NO_SLOT ? COLLIDE_NONE : world->ids[ground]};
+    *result = (collide_move_t){.box = move.box,
+                               .flags = move.path.flags,
+                               .ground = ground == AABB_NO_SLOT ? COLLIDE_NONE
+                                                                : world->colliders.ids[ground]};
     aabbi_report_hits(&move, result, hits, capacity);
     return COLLIDE_OK;
 }

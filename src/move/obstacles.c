@@ -40,24 +40,22 @@ static aabb_box_t region_of(const aabbi_obstacle_cache_t *cache, const aabbi_fac
     return box;
 }
 
-static bool make_obstacle(const aabbi_obstacle_cache_t *cache, const aabbi_entry_t *item,
+static bool make_obstacle(const aabbi_obstacle_cache_t *cache, uint32_t slot, const aabb_box_t *box,
                           aabbi_obstacle_t *obstacle) {
     const collide_world_t *world = cache->search.world;
     const aabbi_rules_t *rules = &cache->rules;
-    const uint32_t slot = aabbi_target(item);
     if (slot == rules->self || slot == rules->platform ||
         !aabbi_search_accepts(&cache->search, slot) ||
         aabbi_can_ride(world, slot, rules->rider_layers))
         return false;
-    const aabb_box_t box = aabbi_entry_box(item);
-    *obstacle = (aabbi_obstacle_t){aabbi_obstacle_faces(&box, cache->is_2d), slot,
-                                   aabbi_role_of(rules->mover, world->layers[slot])};
+    *obstacle = (aabbi_obstacle_t){aabbi_obstacle_faces(box, cache->is_2d), slot,
+                                   aabbi_role_of(rules->mover, world->colliders.layers[slot])};
     return true;
 }
 
-static bool keep_nearby(void *context, const aabbi_entry_t *item) {
+static bool keep_nearby(void *context, uint32_t slot, const aabb_box_t *box) {
     aabbi_obstacle_cache_t *cache = context;
-    cache->nearby_count += make_obstacle(cache, item, &cache->nearby[cache->nearby_count]);
+    cache->nearby_count += make_obstacle(cache, slot, box, &cache->nearby[cache->nearby_count]);
     return cache->nearby_count < AABB_MAX_NEARBY;
 }
 
@@ -69,16 +67,17 @@ void aabbi_cache_obstacles(aabbi_obstacle_cache_t *cache, const collide_world_t 
                                      .ignore_count = mover->ignore_count};
     cache->search = aabbi_search_of(world, &filter);
     cache->rules = *rules;
-    cache->is_2d = aabbi_is_2d(&world->boxes[rules->self]);
+    cache->is_2d = aabbi_is_2d(&world->colliders.boxes[rules->self]);
     cache->reach = region_of(cache, reach);
     cache->nearby_count = 0;
-    cache->has_nearby = aabbi_walk_region(&cache->search.walk, &cache->reach, keep_nearby, cache);
+    cache->has_nearby = aabbi_broadphase_overlap(
+        &cache->search.world->broadphase, cache->search.layers, &cache->reach, keep_nearby, cache);
 }
 
-static float offer(void *context, const aabbi_entry_t *item, float limit) {
+static float offer(void *context, uint32_t slot, const aabb_box_t *box, float limit) {
     const visitor_t *visitor = context;
     aabbi_obstacle_t obstacle;
-    if (!make_obstacle(visitor->cache, item, &obstacle)) return limit;
+    if (!make_obstacle(visitor->cache, slot, box, &obstacle)) return limit;
     return (float)visitor->visit(visitor->context, &obstacle);
 }
 
@@ -98,5 +97,6 @@ void aabbi_visit_obstacles(const aabbi_obstacle_cache_t *cache, const aabbi_face
         return;
     }
     visitor_t visitor = {cache, visit, context};
-    aabbi_walk_cast(&cache->search.walk, region_of(cache, faces), rounded(delta), offer, &visitor);
+    aabbi_broadphase_cast(&cache->search.world->broadphase, cache->search.layers,
+                          region_of(cache, faces), rounded(delta), offer, &visitor);
 }

@@ -1,5 +1,6 @@
 /* The colliders that a mover can meet. A move looks at them several times, so the few in reach of a
- * short one are fetched from the index once. A long move, or a crowd, walks the index each time. */
+ * short one are fetched from the broad phase once. A long move, or a crowd, searches it each time.
+ */
 #ifndef AABB_MOVE_OBSTACLES_H
 #define AABB_MOVE_OBSTACLES_H
 
@@ -8,7 +9,7 @@
 #include "move/body.h"
 #include "query/search.h"
 
-/* Beyond this, a walk along the path is cheaper than a look at each. */
+/* Beyond this, a search along the path is cheaper than a look at each. */
 enum { AABB_MAX_NEARBY = 48 };
 
 /* Who moves, and what it meets. */
@@ -20,7 +21,7 @@ typedef struct aabbi_rules {
     uint64_t rider_layers; /* Dynamic colliders on these are left out. */
 } aabbi_rules_t;
 
-typedef struct aabbi_scenery {
+typedef struct aabbi_obstacle_cache {
     aabbi_search_t search;
     aabbi_rules_t rules;
     bool is_2d;
@@ -45,7 +46,8 @@ aabbi_role_t aabbi_role_of(const collide_mover_t *mover, uint64_t layers);
 
 AABB_INLINE bool aabbi_can_ride(const collide_world_t *world, uint32_t slot,
                                 uint64_t rider_layers) {
-    return world->layers[slot] & rider_layers && world->flags[slot] & COLLIDE_DYNAMIC;
+    return world->colliders.layers[slot] & rider_layers &&
+           world->colliders.flags[slot] & COLLIDE_DYNAMIC;
 }
 
 /* The bounds of the faces over a move, and `margin` more on every side. */

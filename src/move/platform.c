@@ -27,7 +27,7 @@ static void order_front_first(const aabbi_rider_set_t *set, aabb_vec_t delta, ui
 
 /* Whether it got any closer. */
 static bool approach_goal(const aabbi_rider_set_t *set, aabbi_member_t *rider) {
-    aabb_box_t box = set->world->boxes[rider->slot];
+    aabb_box_t box = set->world->colliders.boxes[rider->slot];
     double rest[AABB_AXES], before = 0, after = 0;
     for (int axis = 0; axis < AABB_AXES; axis++) {
         rest[axis] = aabbi_shift_of(rider, rider->goal, axis) - aabbi_shift_of(rider, box, axis);
@@ -56,7 +56,7 @@ static bool hold_back_stacks(const aabbi_rider_set_t *set) {
     bool any_changed = false;
     for (uint32_t number = 1; number < set->count; number++) {
         aabbi_member_t *rider = &set->members[number];
-        const aabb_box_t box = set->world->boxes[rider->slot], goal = rider->goal;
+        const aabb_box_t box = set->world->colliders.boxes[rider->slot], goal = rider->goal;
         rider->goal = box;
         if (!rider->support || rider->support >= number) continue;
         aabbi_member_t *support = &set->members[rider->support];
@@ -84,18 +84,20 @@ static float depth_gained(const aabbi_rider_set_t *set, const aabbi_member_t *ri
     const bool is_2d = aabbi_is_2d(&rider->start);
     const aabbi_faces_t before = aabbi_obstacle_faces(&platform->start, is_2d);
     const aabbi_faces_t after = aabbi_obstacle_faces(&platform->goal, is_2d);
-    const aabbi_body_t start = aabbi_body_of(&rider->start, aabbi_true_size(world, rider->slot));
-    if (world->layers[platform->slot] & set->mover.one_way || !aabbi_core_overlaps(body, &after) ||
-        aabbi_core_overlaps(&start, &before))
+    const aabbi_body_t start =
+        aabbi_body_of(&rider->start, aabbi_true_size(&world->colliders, rider->slot));
+    if (world->colliders.layers[platform->slot] & set->mover.one_way ||
+        !aabbi_core_overlaps(body, &after) || aabbi_core_overlaps(&start, &before))
         return 0;
     return (float)-aabbi_gap(&body->faces, &after, aabbi_shallowest_face(&body->faces, &after));
 }
 
 static collide_rider_t outcome_of(const aabbi_rider_set_t *set, aabbi_member_t *rider) {
     const collide_world_t *world = set->world;
-    const aabb_box_t box = world->boxes[rider->slot];
+    const aabb_box_t box = world->colliders.boxes[rider->slot];
     const aabbi_body_t body = aabbi_body_of_slot(world, rider->slot);
-    collide_rider_t outcome = {.id = world->ids[rider->slot], .user = world->users[rider->slot]};
+    collide_rider_t outcome = {.id = world->colliders.ids[rider->slot],
+                               .user = world->colliders.users[rider->slot]};
     for (int axis = 0; axis < AABB_AXES; axis++) {
         const aabbi_displacement_t *displacement = &rider->required[axis];
         const double shift = aabbi_shift_of(rider, box, axis);
@@ -117,6 +119,20 @@ static void report(const aabbi_rider_set_t *set, uint64_t *keys, collide_rider_t
         riders[i] = outcome_of(set, &set->members[(uint32_t)keys[i]]);
 }
 
+/* False if out of memory, and then nothing has moved. */
+static bool move_all(const aabbi_rider_set_t *set, aabb_vec_t delta, collide_rider_t *riders,
+                     size_t capacity) {
+    uint64_t *keys = aabbi_take_scratch(&set->world->context.arena, "the riders' order",
+                                        2 * (uint64_t)set->count * sizeof *keys);
+    if (!keys) return false;
+    aabbi_carry_to(set->world, set->members[0].slot, &set->members[0].goal);
+    order_front_first(set, delta, keys);
+    drive(set, keys);
+    if (hold_back_stacks(set)) drive(set, keys);
+    report(set, keys, riders, capacity);
+    return true;
+}
+
 collide_status_t collide_world_move_platform(collide_world_t *world, collide_id_t id,
                                              aabb_vec_t delta, uint64_t rider_layers,
                                              const collide_mover_t *mover, collide_rider_t *riders,
@@ -124,23 +140,16 @@ collide_status_t collide_world_move_platform(collide_world_t *world, collide_id_
     if (total) *total = 0;
     collide_status_t status = aabbi_check_move(world, __func__, id, &delta, mover);
     if (status) return status;
-    if (!aabbi_check_array(world, __func__, "riders", riders, capacity))
+    if (!aabbi_check_array(&world->context, __func__, "riders", riders, capacity))
         return COLLIDE_ERROR_ARGUMENT;
 
     aabbi_rider_set_t set = {.world = world, .mover = *mover, .rider_layers = rider_layers};
     set.mover.step_height = set.mover.snap = 0;
+    const aabbi_scope_t scope = aabbi_open_scope(&world->context.arena);
     status = aabbi_gather_riders(&set, __func__, aabbi_slot_of(id), delta);
-    if (status) return status;
-    const uint64_t size = 2 * (uint64_t)set.count * sizeof(uint64_t);
-    if (!aabbi_buffer_reserve(&world->host.allocator, &world->edges, size, size))
-        return aabbi_fail_memory(world, __func__);
-
-    uint64_t *keys = world->edges.data;
-    aabbi_carry_to(world, aabbi_slot_of(id), &set.members[0].goal);
-    order_front_first(&set, delta, keys);
-    drive(&set, keys);
-    if (hold_back_stacks(&set)) drive(&set, keys);
-    report(&set, keys, riders, capacity);
-    if (total) *total = set.count - 1;
-    return COLLIDE_OK;
+    if (!status && !move_all(&set, delta, riders, capacity))
+        status = aabbi_fail_memory(&world->context, __func__);
+    aabbi_close_scope(&world->context.arena, scope);
+    if (!status && total) *total = set.count - 1;
+    return status;
 }

@@ -93,7 +93,7 @@ static void search(escape_t *escape, aabb_vec_t push, uint32_t depth) {
 
     aabb_vec_t exits[FACE_COUNT];
     const uint32_t count =
-        list_exits(escape, push, &escape->cache.search.world->boxes[survey.slot], exits);
+        list_exits(escape, push, &escape->cache.search.world->colliders.boxes[survey.slot], exits);
     for (uint32_t i = 0; i < count; i++) search(escape, exits[i], depth + 1);
 }
 
@@ -120,12 +120,12 @@ collide_status_t collide_world_push_out(const collide_world_t *world, collide_id
                                         uint64_t solid, aabb_vec_t *push) {
     const collide_status_t status = aabbi_check_id(world, __func__, id);
     if (status) return status;
-    if (!push) return aabbi_fail_null(world, __func__, "push");
+    if (!push) return aabbi_fail_null(&world->context, __func__, "push");
 
     const collide_mover_t mover = {.solid = solid};
     const aabbi_rules_t rules = {&mover, aabbi_slot_of(id), 0, AABB_NO_SLOT, 0};
     escape_t escape;
-    escape.box = world->boxes[rules.self];
+    escape.box = world->colliders.boxes[rules.self];
     escape.start = aabbi_body_of(&escape.box, aabb_size(escape.box));
     aabbi_cache_obstacles(&escape.cache, world, &rules, &escape.start.faces);
     find_push(&escape);

@@ -6,9 +6,10 @@
  * for ever. */
 enum { MAX_VISITS = 8 };
 
+enum { FIRST_CAPACITY = 8 }; /* A power of two, and enough for most platforms. */
+
 typedef struct visit {
     aabbi_rider_set_t *set;
-
     aabbi_member_t leader;
     uint32_t number;
     aabbi_role_t role;
@@ -34,27 +35,45 @@ bool aabbi_slide_member(const aabbi_rider_set_t *set, const aabbi_member_t *memb
     return is_in_range;
 }
 
-static aabbi_member_t *member_of(const aabbi_rider_set_t *set, uint32_t slot) {
-    const uint32_t number = set->world->scratch[slot];
-    const bool is_member = number < set->count && set->members[number].slot == slot;
-    return is_member ? &set->members[number] : NULL;
+/* Where the slot's member is noted, or would be. The table is at most half full. */
+static uint32_t *table_entry(const aabbi_rider_set_t *set, uint32_t slot) {
+    const uint32_t last = 2 * set->capacity - 1;
+    uint32_t at = (uint32_t)((uint64_t)(slot * 0x9E3779B9U) * (last + 1) >> 32);
+    while (set->table[at] != AABB_NO_MEMBER && set->members[set->table[at]].slot != slot)
+        at = (at + 1) & last;
+    return &set->table[at];
+}
+
+/* The old blocks stay in the arena until the move ends. */
+static bool grow_set(aabbi_rider_set_t *set) {
+    aabbi_arena_t *arena = &set->world->context.arena;
+    const uint32_t capacity = AABB_MAX(2 * set->capacity, FIRST_CAPACITY);
+    aabbi_member_t *members =
+        aabbi_take_scratch(arena, "riders", (uint64_t)capacity * sizeof *members);
+    if (!members) return false;
+    set->table =
+        aabbi_take_scratch(arena, "riders by slot", 2 * (uint64_t)capacity * sizeof *set->table);
+    if (!set->table) return false;
+    for (uint32_t number = 0; number < set->count; number++) members[number] = set->members[number];
+    set->members = members;
+    set->capacity = capacity;
+    for (uint32_t at = 0; at < 2 * capacity; at++) set->table[at] = AABB_NO_MEMBER;
+    for (uint32_t number = 0; number < set->count; number++)
+        *table_entry(set, members[number].slot) = number;
+    return true;
 }
 
 /* The slot's member, which is new if it had none. NULL if out of memory. */
 static aabbi_member_t *add_member(aabbi_rider_set_t *set, uint32_t slot) {
-    collide_world_t *world = set->world;
-    if (member_of(set, slot)) return member_of(set, slot);
-
-    const uint64_t size = (set->count + UINT64_C(1)) * sizeof(aabbi_member_t);
-    if (size > world->convoy.size &&
-        !aabbi_buffer_resize(&world->host.allocator, &world->convoy, 2 * size))
-        return NULL;
-    set->members = world->convoy.data;
-    world->scratch[slot] = set->count;
+    if (set->count && *table_entry(set, slot) != AABB_NO_MEMBER)
+        return &set->members[*table_entry(set, slot)];
+    if (set->count == set->capacity && !grow_set(set)) return NULL;
+    *table_entry(set, slot) = set->count;
     aabbi_member_t *member = &set->members[set->count++];
-    *member = (aabbi_member_t){
-        .start = world->boxes[slot], .slot = slot, .support = AABB_NO_MEMBER, .is_due = true};
-
+    *member = (aabbi_member_t){.start = set->world->colliders.boxes[slot],
+                               .slot = slot,
+                               .support = AABB_NO_MEMBER,
+                               .is_due = true};
     return member;
 }
 
@@ -101,7 +120,7 @@ static bool carry(visit_t *visit, uint32_t slot, const aabbi_body_t *body, aabbi
 }
 
 static aabbi_obstacle_t leader_as_seen_by(const visit_t *visit, uint32_t slot) {
-    const bool is_2d = aabbi_is_2d(&visit->set->world->boxes[slot]);
+    const bool is_2d = aabbi_is_2d(&visit->set->world->colliders.boxes[slot]);
     return (aabbi_obstacle_t){aabbi_obstacle_faces(&visit->leader.start, is_2d), visit->leader.slot,
                               visit->role};
 }
@@ -143,11 +162,11 @@ static bool meet(visit_t *visit, uint32_t slot) {
 }
 
 /* No rider's skin is thicker than that of a body as large as all of them together. */
-static double thickest_skin(const aabbi_index_t *index, int axis) {
+static double thickest_skin(const aabbi_broadphase_t *broadphase, int axis) {
     double thickest = 0;
-    for (uint32_t group = AABB_STATIC_GROUP + 1; group < index->group_count; group++) {
-        if (!index->groups[group].tree.item_count) continue;
-        const aabb_box_t all = aabbi_group_bounds(&index->groups[group]);
+    for (uint32_t group = 0; group < AABB_MAX_GROUPS; group++) {
+        aabb_box_t all;
+        if (!aabbi_broadphase_bounds(broadphase, group, &all)) continue;
         const aabb_box_t span = {{.x = aabbi_on(&all.min, axis)}, {.x = aabbi_on(&all.max, axis)}};
         const double skin = aabbi_body_of(&span, aabb_size(span)).skin[AABB_X];
         thickest = AABB_MAX(thickest, skin);
@@ -163,29 +182,30 @@ static aabb_box_t reach_of(const visit_t *visit) {
     if (feet.axis != AABB_NO_AXIS)
         *aabbi_box_face(&reach, (aabbi_face_t){feet.axis, !feet.side}) -=
             (float)(aabbi_sign(feet.side) * 2 *
-                    thickest_skin(&visit->set->world->index, feet.axis));
+                    thickest_skin(&visit->set->world->broadphase, feet.axis));
     reach = aabbi_widen(reach);
     return (aabb_box_t){aabb_closest_point(everywhere, reach.min),
                         aabb_closest_point(everywhere, reach.max)};
 }
 
-/* By rising index, so that the result does not depend on the shape of the index. */
+/* By rising index, so that the result does not depend on the shape of the trees. */
 static bool meet_neighbours(visit_t *visit) {
-    const aabbi_rider_set_t *set = visit->set;
+    aabbi_rider_set_t *set = visit->set;
     collide_world_t *world = set->world;
     const collide_filter_t filter = {.mask = set->rider_layers,
                                      .ignore = set->mover.ignore,
                                      .ignore_count = set->mover.ignore_count};
     const aabb_box_t reach = reach_of(visit);
     size_t total;
-    while (collide_world_query_box(world, reach, &filter, world->edges.data,
-                                   world->edges.size / sizeof(collide_id_t), &total) < total) {
-        const uint64_t size = (uint64_t)total * sizeof(collide_id_t);
-        if (!aabbi_buffer_reserve(&world->host.allocator, &world->edges, size, size)) return false;
+    while (collide_world_query_box(world, reach, &filter, set->neighbours, set->neighbour_capacity,
+                                   &total) < total) {
+        set->neighbour_capacity = 2 * total;
+        set->neighbours = aabbi_take_scratch(&world->context.arena, "a rider's neighbours",
+                                             2 * (uint64_t)total * sizeof *set->neighbours);
+        if (!set->neighbours) return false;
     }
-    const collide_id_t *ids = world->edges.data;
     for (size_t i = 0; i < total; i++) {
-        const uint32_t slot = aabbi_slot_of(ids[i]);
+        const uint32_t slot = aabbi_slot_of(set->neighbours[i]);
         if (slot != visit->leader.slot && slot != set->members[0].slot &&
             aabbi_can_ride(world, slot, set->rider_layers) && !meet(visit, slot))
             return false;
@@ -195,7 +215,7 @@ static bool meet_neighbours(visit_t *visit) {
 
 /* The platform goes the whole way, and keeps its true size. */
 static bool aim_platform(const aabbi_rider_set_t *set, aabbi_member_t *platform, aabb_vec_t delta) {
-    const aabb_vec_t size = aabbi_true_size(set->world, platform->slot);
+    const aabb_vec_t size = aabbi_true_size(&set->world->colliders, platform->slot);
     platform->goal = platform->start;
     for (int axis = 0; axis < AABB_AXES; axis++) {
         const float min = aabbi_on(&platform->start.min, axis) + aabbi_on(&delta, axis);
@@ -216,7 +236,7 @@ static bool aim_rider(const aabbi_rider_set_t *set, aabbi_member_t *rider) {
 static visit_t visit_by(aabbi_rider_set_t *set, uint32_t number) {
     aabbi_member_t *member = &set->members[number];
     visit_t visit = {.set = set, .leader = *member, .number = number};
-    visit.role = aabbi_role_of(&set->mover, set->world->layers[member->slot]);
+    visit.role = aabbi_role_of(&set->mover, set->world->colliders.layers[member->slot]);
     if (!number && visit.role == AABB_CROSSED) visit.role = AABB_SOLID;
     for (int axis = 0; axis < AABB_AXES; axis++)
         visit.shift[axis] = aabbi_shift_of(member, member->goal, axis);
@@ -235,9 +255,13 @@ static void clear_the_way(aabbi_rider_set_t *set, aabbi_member_t *rider) {
 collide_status_t aabbi_gather_riders(aabbi_rider_set_t *set, const char *function,
                                      uint32_t platform, aabb_vec_t delta) {
     collide_world_t *world = set->world;
-    if (!add_member(set, platform)) return aabbi_fail_memory(world, function);
+    set->neighbour_capacity = FIRST_CAPACITY;
+    set->neighbours = aabbi_take_scratch(&world->context.arena, "a rider's neighbours",
+                                         FIRST_CAPACITY * sizeof *set->neighbours);
+    if (!set->neighbours || !add_member(set, platform))
+        return aabbi_fail_memory(&world->context, function);
     if (!aim_platform(set, set->members, delta)) return aabbi_fail_beyond(world, function);
-    for (bool any_due = aabbi_is_indexed(world, platform); any_due;) {
+    for (bool any_due = aabbi_broadphase_has(&world->broadphase, platform); any_due;) {
         any_due = false;
         for (uint32_t number = 0; number < set->count; number++) {
             aabbi_member_t *member = &set->members[number];
@@ -248,7 +272,7 @@ collide_status_t aabbi_gather_riders(aabbi_rider_set_t *set, const char *functio
             if (number && !aim_rider(set, member)) return aabbi_fail_beyond(world, function);
             if (number) clear_the_way(set, member);
             visit_t visit = visit_by(set, number);
-            if (!meet_neighbours(&visit)) return aabbi_fail_memory(world, function);
+            if (!meet_neighbours(&visit)) return aabbi_fail_memory(&world->context, function);
         }
     }
     return COLLIDE_OK;

@@ -7,12 +7,11 @@
 #define AABB_NO_MEMBER UINT32_MAX
 
 /* The displacement that is required of a member on one axis. */
-typedef struct aabbi_demand {
+typedef struct aabbi_displacement {
     double shift;
     double forced;  /* How much of that distance it is crushed for lacking. */
     int side;       /* The face that is to land exactly. */
     bool is_pushed; /* Not just dragged along. */
-
 } aabbi_displacement_t;
 
 typedef struct aabbi_member {
@@ -26,16 +25,18 @@ typedef struct aabbi_member {
     bool is_due; /* For a visit. */
 } aabbi_member_t;
 
-typedef struct aabbi_convoy {
+typedef struct aabbi_rider_set {
     collide_world_t *world;
     collide_mover_t mover; /* The riders', with no step or snap. */
     uint64_t rider_layers;
     aabbi_member_t *members; /* The platform is the first. */
-    uint32_t count;
-
+    uint32_t count, capacity;
+    uint32_t *table;          /* A hash table of the members' numbers, by slot. */
+    collide_id_t *neighbours; /* Of the member that is being visited. */
+    size_t neighbour_capacity;
 } aabbi_rider_set_t;
 
-/* Finds the members and their goals, and changes nothing. */
+/* Finds the members and their goals, and changes nothing. Hands on the set, in the arena. */
 collide_status_t aabbi_gather_riders(aabbi_rider_set_t *set, const char *function,
                                      uint32_t platform, aabb_vec_t delta);
 

@@ -149,8 +149,8 @@ static void try_step(aabbi_move_context_t *move, const double delta[AABB_AXES], 
 void aabbi_step_up(aabbi_move_context_t *move, const double delta[AABB_AXES]) {
     const aabbi_block_t *wall = first_wall(move);
     if (!wall) return;
-    const aabbi_faces_t ledge =
-        aabbi_obstacle_faces(&move->cache.search.world->boxes[wall->slot], move->cache.is_2d);
+    const aabbi_faces_t ledge = aabbi_obstacle_faces(
+        &move->cache.search.world->colliders.boxes[wall->slot], move->cache.is_2d);
     const double height = -aabbi_gap(&move->start.faces, &ledge, move->feet);
     const double highest = move->cache.rules.mover->step_height;
     if (height > 0 && height < highest) try_step(move, delta, height);

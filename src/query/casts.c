@@ -23,19 +23,17 @@ static bool is_sooner(const void *context, const void *a, const void *b) {
 
 static const aabbi_order_t by_fraction = {sizeof(collide_cast_t), is_sooner};
 
-static float keep(void *context, const aabbi_entry_t *item, float limit) {
+static float keep(void *context, uint32_t slot, const aabb_box_t *box, float limit) {
     cast_search_t *cast = context;
     const collide_world_t *world = cast->search.world;
-    const uint32_t slot = aabbi_target(item);
-    AABB_PREFETCH(&world->ids[slot]);
-    AABB_PREFETCH(&world->users[slot]);
-    AABB_PREFETCH(&world->layers[slot]);
+    AABB_PREFETCH(&world->colliders.ids[slot]);
+    AABB_PREFETCH(&world->colliders.users[slot]);
+    AABB_PREFETCH(&world->colliders.layers[slot]);
     if (!aabbi_search_accepts(&cast->search, slot)) return limit;
 
-    const aabb_box_t other = aabbi_entry_box(item);
     collide_cast_t found = {.id = slot};
-    found.blocked = cast->is_ray ? aabbi_cast_ray(&other, cast->box.min, cast->delta, &found.hit)
-                                 : aabbi_cast_box(&cast->box, cast->delta, &other, &found.hit);
+    found.blocked = cast->is_ray ? aabbi_cast_ray(box, cast->box.min, cast->delta, &found.hit)
+                                 : aabbi_cast_box(&cast->box, cast->delta, box, &found.hit);
     if (found.blocked == AABB_MISS) return limit;
     aabbi_best_offer(&cast->best, by_fraction, &found);
     const collide_cast_t *last = cast->best.items;
@@ -55,10 +53,11 @@ static size_t run(cast_search_t *cast, const collide_world_t *world, const char 
     collide_cast_t *hits = cast->best.items;
     cast->counts_all = total != NULL;
     if (aabbi_begin_search(&cast->search, world, function, filter) &&
-        aabbi_check_array(world, function, "hits", hits, cast->best.capacity) &&
+        aabbi_check_array(&world->context, function, "hits", hits, cast->best.capacity) &&
         accept_start(cast, function) && !aabbi_accept_vec(world, function, "delta", &cast->delta) &&
         (cast->best.capacity || total))
-        aabbi_walk_cast(&cast->search.walk, cast->box, cast->delta, keep, cast);
+        aabbi_broadphase_cast(&cast->search.world->broadphase, cast->search.layers, cast->box,
+                              cast->delta, keep, cast);
 
     const size_t count = aabbi_best_finish(&cast->best, by_fraction);
     for (size_t i = 0; i < count; i++) aabbi_name_cast(world, &hits[i], false);

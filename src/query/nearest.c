@@ -10,7 +10,8 @@ typedef struct nearest_search {
 } nearest_search_t;
 
 static double distance_squared(const nearest_search_t *nearest, collide_id_t id) {
-    return aabbi_distance_squared(&nearest->search.world->boxes[aabbi_slot_of(id)], nearest->point);
+    return aabbi_distance_squared(&nearest->search.world->colliders.boxes[aabbi_slot_of(id)],
+                                  nearest->point);
 }
 
 static bool is_closer(const void *context, const void *a, const void *b) {
@@ -25,11 +26,12 @@ static bool is_closer(const void *context, const void *a, const void *b) {
 
 static const aabbi_order_t by_distance = {sizeof(collide_id_t), is_closer};
 
-static float keep(void *context, const aabbi_entry_t *item, float limit) {
+static float keep(void *context, uint32_t slot, const aabb_box_t *box, float limit) {
+    (void)box;
     nearest_search_t *nearest = context;
-    const collide_id_t id = nearest->search.world->ids[aabbi_target(item)];
+    const collide_id_t id = nearest->search.world->colliders.ids[slot];
     if (distance_squared(nearest, id) > nearest->radius_squared ||
-        !aabbi_search_accepts(&nearest->search, aabbi_target(item)))
+        !aabbi_search_accepts(&nearest->search, slot))
         return limit;
     aabbi_best_offer(&nearest->best, by_distance, &id);
     const collide_id_t *farthest = nearest->best.items;
@@ -42,15 +44,17 @@ size_t collide_world_nearest(const collide_world_t *world, aabb_vec_t point, flo
                                 .point = point,
                                 .radius_squared = (double)radius * (double)radius};
     if (!aabbi_begin_search(&nearest.search, world, __func__, filter) ||
-        !aabbi_check_array(world, __func__, "ids", ids, capacity) ||
+        !aabbi_check_array(&world->context, __func__, "ids", ids, capacity) ||
         aabbi_accept_vec(world, __func__, "point", &nearest.point))
         return 0;
     if (!(radius >= 0)) {
-        aabbi_report(&world->host, COLLIDE_ERROR_RANGE, __func__,
+        aabbi_report(&world->context, COLLIDE_ERROR_RANGE, __func__,
                      "radius is %g; it must be 0 or more", (double)radius);
         return 0;
     }
     const float limit = (float)AABB_MIN(nearest.radius_squared, (double)FLT_MAX);
-    if (capacity) aabbi_walk_around(&nearest.search.walk, nearest.point, limit, keep, &nearest);
+    if (capacity)
+        aabbi_broadphase_nearest(&nearest.search.world->broadphase, nearest.search.layers,
+                                 nearest.point, limit, keep, &nearest);
     return aabbi_best_finish(&nearest.best, by_distance);
 }

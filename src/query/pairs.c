@@ -1,12 +1,12 @@
-/* Pairs with no world: pack a tree for each array, join, and sort. An empty world lends its
- * options, threads and storage. */
+/* Pairs with no world: build a tree for each array, join, and sort. */
 #include <aabb/pairs.h>
-#include <stdatomic.h>
-#include <stdio.h>
 
+#include "base/collector.h"
+#include "base/errors.h"
 #include "base/sort.h"
-#include "index/join.h"
-#include "world/errors.h"
+#include "bvh/bvh.h"
+#include "math/input.h"
+#include "simd/dispatch.h"
 
 /* The first join has room for this many pairs a box. If there are more, it runs again. */
 enum { EXPECTED_PAIRS_PER_BOX = 8 };
@@ -18,150 +18,117 @@ typedef struct array {
 } array_t;
 
 typedef struct pairing {
-    collide_world_t *world;
+    aabbi_collector_t collector;
+    aabbi_context_t context;
+    aabbi_box_form_t form;
     const char *function;
-    const aabbi_tree_t *trees[2];
-    aabbi_branches_t branches;
-    uint32_t depth;
-    uint64_t limit;
-    atomic_ullong count; /* It goes on past the room for keys. */
+    aabbi_bvh_t trees[2];
+    uint32_t tree_count;
 } pairing_t;
 
-static collide_status_t pack(pairing_t *pairing, uint32_t side, array_t array) {
-    collide_world_t *world = pairing->world;
-    aabbi_group_t *group = &world->index.groups[side];
-    const uint32_t count = (uint32_t)array.count;
-    aabbi_entry_t *items = aabbi_index_begin_pack(&world->index, group, count);
-    if (!items) return aabbi_fail_memory(world, pairing->function);
-    for (uint32_t i = 0; i < count; i++) {
+/* Leaves the boxes, in their stored form, in the arena. */
+static collide_status_t build_tree(pairing_t *pairing, array_t array, aabbi_bvh_t *tree) {
+    aabbi_context_t *context = &pairing->context;
+    if (!aabbi_check_array(context, pairing->function, array.name, array.boxes, array.count))
+        return COLLIDE_ERROR_ARGUMENT;
+    if (array.count > AABB_MAX_SLOTS)
+        return AABB_FAIL(context, COLLIDE_ERROR_LIMIT, pairing->function,
+                         "%s has more than %lu boxes", array.name, (unsigned long)AABB_MAX_SLOTS);
+    aabb_box_t *boxes = aabbi_take_scratch_once(&context->arena, "checked boxes",
+                                                ((uint64_t)array.count + 1) * sizeof *boxes);
+    if (!boxes) return aabbi_fail_memory(context, pairing->function);
+    for (size_t i = 0; i < array.count; i++) {
         aabbi_corners_t corners;
-        aabb_box_t box = array.boxes[i];
-        if (AABB_UNLIKELY(!aabbi_read_box(&world->form, &box, &corners))) {
-            char name[32];
-            (void)snprintf(name, sizeof name, "%s[%lu]", array.name, (unsigned long)i);
-            return aabbi_accept_box(world, pairing->function, name, &box);
+        if (AABB_UNLIKELY(!aabbi_read_box(&pairing->form, &array.boxes[i], &corners))) {
+            const aabbi_element_name_t name = aabbi_name_element(array.name, i, "");
+            return aabbi_refuse_box(context, pairing->function, name.text, &pairing->form,
+                                    &array.boxes[i]);
         }
-        items[i].tagged_target = AABB_TARGET_TAG + i;
-        items[i].sight = aabbi_sight(1, 1);
-        aabbi_entry_set_box(&items[i], aabbi_bounds_of_corners(corners));
+        aabbi_write_box(&boxes[i], corners);
     }
-    aabbi_tree_pack(&group->tree, items, count, false, &world->host.workers);
-    pairing->trees[side] = &group->tree;
-    pairing->depth =
-        AABB_MAX(pairing->depth, aabbi_join_depth(group->tree.height, group->tree.height));
-    return COLLIDE_OK;
+    memset(&boxes[array.count], 0, sizeof *boxes);
+    const aabbi_bvh_source_t source = {
+        .boxes = boxes, .count = (uint32_t)array.count, .filter = {1, 1}};
+    return aabbi_bvh_build(tree, &source, AABB_BUILD_ONCE)
+               ? COLLIDE_OK
+               : aabbi_fail_memory(context, pairing->function);
 }
 
-static bool keep_pairs(void *context, aabbi_frontier_t *found) {
-    pairing_t *pairing = context;
-    const aabbi_buffer_t *keys = &pairing->world->edges;
-    const bool is_within = pairing->trees[0] == pairing->trees[1];
-    const uint64_t first =
-        atomic_fetch_add_explicit(&pairing->count, found->count, memory_order_relaxed);
-    if (first + found->count <= keys->size / sizeof(uint64_t)) {
-        uint64_t *to = (uint64_t *)keys->data + first;
-        for (uint32_t i = 0; i < found->count; i++) {
-            const uint64_t a = found->sides[0][i], b = found->sides[1][i];
-            const uint64_t key = a << 32 | b, turned = is_within ? b << 32 | a : key;
-            to[i] = AABB_MIN(key, turned);
-        }
-    }
-    return first + found->count <= pairing->limit;
-}
-
-static void join_branch(void *data, uint32_t task, uint32_t worker) {
+static bool collect(void *data, aabbi_pair_batch_t *batch) {
     pairing_t *pairing = data;
-    aabbi_frontier_t *frontiers = pairing->world->frontiers.data;
-    aabbi_join_t join = {.kernel = pairing->world->index.kernel,
-                         .frontiers = frontiers + (size_t)worker * pairing->depth,
-                         .found = keep_pairs,
-                         .context = pairing,
-                         .all_meet = true};
-    aabbi_join_task(&join, pairing->trees[0], &pairing->branches, task, pairing->trees[1]);
+    uint64_t keys[AABB_MAX_PAIR_BATCH];
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const uint64_t a = batch->sides[0][i], b = batch->sides[1][i];
+        const uint64_t key = a << 32 | b, swapped = pairing->tree_count == 1 ? b << 32 | a : key;
+        keys[i] = AABB_MIN(key, swapped);
+    }
+    return aabbi_collector_add(&pairing->collector, keys, batch->count);
 }
 
-/* Leaves the pairs in world->edges, if they are no more than `room`. */
-static bool join_trees(pairing_t *pairing, uint64_t room) {
-    collide_world_t *world = pairing->world;
-    const aabbi_workers_t *workers = &world->host.workers;
-    const uint32_t size = pairing->trees[0]->item_count;
-    const uint32_t worker_count = aabbi_workers_for(workers, size);
-    if (!aabbi_buffer_reserve(&world->host.allocator, &world->edges, room * sizeof(uint64_t), 0) ||
-        !aabbi_buffer_reserve(&world->host.allocator, &world->frontiers,
-                              (uint64_t)worker_count * pairing->depth * sizeof(aabbi_frontier_t),
-                              0))
-        return false;
-    atomic_init(&pairing->count, 0);
-    aabbi_tree_branches(pairing->trees[0], worker_count, &pairing->branches);
-    aabbi_workers_run(workers, size, join_branch, pairing, pairing->branches.count);
-    return true;
+static bool join_trees(void *data) {
+    pairing_t *pairing = data;
+    aabbi_join_t join = {.found = collect, .data = pairing, .ignores_filters = true};
+    return aabbi_bvh_join(&pairing->trees[0], &pairing->trees[pairing->tree_count - 1], &join);
 }
 
 static collide_status_t list_pairs(pairing_t *pairing, collide_index_pair_t *pairs,
                                    size_t capacity) {
-    collide_world_t *world = pairing->world;
-    const uint64_t boxes = (uint64_t)pairing->trees[0]->item_count + pairing->trees[1]->item_count;
-    const uint64_t room = AABB_MIN(boxes * EXPECTED_PAIRS_PER_BOX, capacity);
+    aabbi_context_t *context = &pairing->context;
+    aabbi_collector_t *collector = &pairing->collector;
+    const uint64_t box_count =
+        (uint64_t)pairing->trees[0].item_count + pairing->trees[pairing->tree_count - 1].item_count;
     const uint64_t sortable = AABB_MIN((uint64_t)capacity, UINT32_MAX);
-    pairing->limit = capacity ? AABB_MAX(sortable, world->host.max_contacts) : SIZE_MAX;
-    if (!join_trees(pairing, room)) return aabbi_fail_memory(world, pairing->function);
-    const uint64_t count = pairing->count;
-    if (count > pairing->limit)
-        return AABB_FAIL(world, COLLIDE_ERROR_LIMIT, pairing->function,
+    collector->only_counts = !capacity;
+    collector->limit = capacity ? AABB_MAX(sortable, context->max_contacts) : SIZE_MAX;
+    const collide_status_t status =
+        aabbi_collect(collector, &context->arena,
+                      AABB_MIN(box_count * EXPECTED_PAIRS_PER_BOX, capacity), join_trees, pairing);
+    if (status == COLLIDE_ERROR_LIMIT)
+        return AABB_FAIL(context, status, pairing->function,
                          "there are more than %.0f pairs; raise max_contacts, or look for boxes "
                          "piled on one spot",
-                         (double)pairing->limit);
+                         (double)collector->limit);
+    if (status) return aabbi_fail_memory(context, pairing->function);
     if (!capacity) return COLLIDE_OK;
 
-    aabbi_buffer_t *scratch = &world->index.scratch;
-    if ((count > room && !join_trees(pairing, count)) ||
-        !aabbi_buffer_reserve(&world->host.allocator, scratch, count * sizeof(uint64_t), 0))
-        return aabbi_fail_memory(world, pairing->function);
-    uint64_t *keys = world->edges.data;
-    aabbi_sort(keys, scratch->data, (uint32_t)count);
+    const uint64_t count = collector->count;
+    uint64_t *keys = collector->keys;
+    uint64_t *scratch = aabbi_take_scratch_once(&context->arena, "sorting", count * sizeof *keys);
+    if (!scratch) return aabbi_fail_memory(context, pairing->function);
+    aabbi_sort(keys, scratch, (uint32_t)count);
     for (size_t i = 0; i < AABB_MIN(count, capacity); i++)
         pairs[i] = (collide_index_pair_t){(uint32_t)(keys[i] >> 32), (uint32_t)keys[i]};
-    return COLLIDE_OK;
-}
-
-static collide_status_t pack_arrays(pairing_t *pairing, const array_t *arrays,
-                                    uint32_t array_count) {
-    collide_world_t *world = pairing->world;
-    for (uint32_t side = 0; side < array_count; side++) {
-        const array_t array = arrays[side];
-        if (!aabbi_check_array(world, pairing->function, array.name, array.boxes, array.count))
-            return COLLIDE_ERROR_ARGUMENT;
-        if (array.count > AABB_MAX_SLOTS)
-            return AABB_FAIL(world, COLLIDE_ERROR_LIMIT, pairing->function,
-                             "%s has more than %lu boxes", array.name,
-                             (unsigned long)AABB_MAX_SLOTS);
-        /* A pack notes where each item went. Nothing here asks. */
-        if (!aabbi_buffer_reserve(&world->host.allocator, &world->staged,
-                                  array.count * sizeof(uint32_t), 0))
-            return aabbi_fail_memory(world, pairing->function);
-        aabbi_index_set_columns(&world->index, NULL, world->staged.data, NULL);
-        const collide_status_t status = pack(pairing, side, array);
-        if (status) return status;
-    }
-    if (array_count == 1) pairing->trees[1] = pairing->trees[0];
     return COLLIDE_OK;
 }
 
 static collide_status_t find_pairs(const char *function, const array_t *arrays,
                                    uint32_t array_count, const collide_options_t *options,
                                    collide_index_pair_t *pairs, size_t capacity, size_t *total) {
+    static const collide_options_t defaults = {0};
+    if (!options) options = &defaults;
     if (total) *total = 0;
-    pairing_t pairing = {.function = function};
-    collide_options_t own = options ? *options : (collide_options_t){0};
-    own.capacity = 0;
-    collide_status_t status = aabbi_world_create(&own, function, &pairing.world);
+    pairing_t pairing = {.form = aabbi_box_form(options->dimensions),
+                         .function = function,
+                         .tree_count = array_count};
+    aabbi_context_t *context = &pairing.context;
+    collide_status_t status = aabbi_context_init(context, options, function);
     if (status) return status;
-    status = aabbi_check_array(pairing.world, function, "pairs", pairs, capacity)
-                 ? pack_arrays(&pairing, arrays, array_count)
-                 : COLLIDE_ERROR_ARGUMENT;
+    if (!aabbi_check_array(context, function, "pairs", pairs, capacity))
+        return COLLIDE_ERROR_ARGUMENT;
+    context->kernel = aabbi_fastest_kernel();
+    pairing.trees[0].context = pairing.trees[1].context = context;
+
+    status = aabbi_context_start(context, function);
+    const aabbi_scope_t scope = aabbi_open_scope(&context->arena);
+    for (uint32_t side = 0; side < array_count && !status; side++) {
+        status = build_tree(&pairing, arrays[side], &pairing.trees[side]);
+        aabbi_close_scope(&context->arena, scope);
+    }
     if (!status) status = list_pairs(&pairing, pairs, capacity);
-    if (!status && total) *total = (size_t)pairing.count;
-    collide_world_destroy(pairing.world);
+    if (!status && total) *total = (size_t)pairing.collector.count;
+    aabbi_close_scope(&context->arena, scope);
+    for (uint32_t side = 0; side < array_count; side++) aabbi_bvh_free(&pairing.trees[side]);
+    aabbi_context_free(context);
     return status;
 }
 

@@ -1,107 +1,61 @@
-/* A step works out what changed, and is a transaction: all that can fail writes to scratch space,
- * and then a commit that cannot fail makes it the result. */
-#include "world/step.h"
-
+/* A step works out the difference from the last one. The phases that can fail come first, and
+ * change nothing that a user can see: they only reshape the trees, mark contacts and reserve
+ * memory. */
 #include "base/cpu.h"
-#include "world/errors.h"
-
-/* Finding the lists that one change touches costs about as much as rewriting this many contacts. */
-enum { CONTACTS_PER_CHANGE = 16 };
+#include "world/world.h"
 
 /* What overlapped under one treatment of denormals may not under the other. */
 static void check_float_mode(collide_world_t *world) {
     const bool flushes = aabbi_flushes_denormals();
     if (flushes == world->flushed_denormals) return;
     world->flushed_denormals = flushes;
-    for (uint32_t slot = 0; slot < world->slot_count; slot++) aabbi_restate(world, slot);
+    for (uint32_t slot = 0; slot < world->colliders.slot_count; slot++)
+        aabbi_world_mark_dirty(world, slot);
 }
 
-static collide_status_t mend_index(collide_world_t *world) {
-    aabbi_index_t *index = &world->index;
-    uint32_t quiet_groups = 0;
-    for (uint32_t number = 0; number < index->group_count; number++) {
-        aabbi_group_t *group = &index->groups[number];
-        aabbi_index_flush(index, &group->tree);
-        if (!aabbi_group_is_busy(group)) {
-            quiet_groups |= (uint32_t)(aabbi_group_changes(group) != 0) << number;
-        } else if (!aabbi_index_refresh(index, group, &world->host.workers)) {
-            return COLLIDE_ERROR_MEMORY;
-        }
-    }
-    aabbi_bit_cursor_t changed = aabbi_changed_slots(world);
-    for (uint32_t slot; quiet_groups && aabbi_bits_next(&changed, &slot);)
-        if (quiet_groups >> world->group_of[slot] & 1)
-            aabbi_index_settle(
-                index, slot, world->marks[slot] & AABB_RESTATED ? NULL : &world->past_boxes[slot]);
-    for (; quiet_groups; quiet_groups &= quiet_groups - 1) {
-        aabbi_group_t *group = &index->groups[aabbi_lowest_bit(quiet_groups)];
-        aabbi_index_flush(index, &group->tree);
-        aabbi_group_caught_up(group);
-    }
-    return COLLIDE_OK;
+/* Enough for every contact to be replaced, and for a dirty collider to bring a few. */
+static uint64_t expected_new_pairs(const collide_world_t *world) {
+    const uint64_t count = world->contacts.count;
+    const uint64_t dynamic_count = aabbi_broadphase_count(&world->broadphase, true);
+    return count + count / 8 + 2 * AABB_MIN(world->colliders.dirty_count, dynamic_count) + 64;
 }
 
-static void choose_lists(aabbi_step_t *step) {
-    collide_world_t *world = step->world;
-    step->touches_all = (uint64_t)step->change_count * CONTACTS_PER_CHANGE + world->event_count +
-                            step->fresh_count >=
-                        world->contact_count;
-    if (step->touches_all) return;
-
-    aabbi_bit_cursor_t changed = aabbi_changed_slots(world);
-    for (uint32_t slot; aabbi_bits_next(&changed, &slot);) aabbi_touch(world, slot);
-    aabbi_touch_watchers(step);
-    const uint64_t *fresh = world->edges.data;
-    for (uint32_t i = 0; i < step->fresh_count; i++) aabbi_touch(world, aabbi_edge_self(fresh[i]));
-    /* Contacts that began at the last step no longer do. */
-    const collide_event_t *events = world->events.data;
-    for (uint32_t i = world->event_count; i && events[i - 1].kind == COLLIDE_BEGAN; i--)
-        aabbi_touch(world, aabbi_slot_of(events[i - 1].self));
+static bool mark_stale_contacts(collide_world_t *world, uint32_t change_count) {
+    return aabbi_contacts_mark_stale(&world->contacts, change_count) ||
+           aabbi_broadphase_find_reverse_contacts(&world->broadphase, aabbi_contacts_mark_pairs,
+                                                  &world->contacts);
 }
 
-static void forget_scratch(const aabbi_step_t *step) {
-    collide_world_t *world = step->world;
-    for (uint32_t part = 0; part < step->part_count; part++) {
-        aabbi_bits_clear_page(&world->touched[part]);
-        world->parts[part] = (aabbi_part_t){.held = world->parts[part].held};
-    }
-}
-
-static collide_status_t stage(aabbi_step_t *step) {
-    const collide_world_t *world = step->world;
-    choose_lists(step);
-    if (!aabbi_stage_lists(step)) return COLLIDE_ERROR_MEMORY;
-    if (world->contact_count - step->old_count + step->staged_count > world->host.max_contacts)
-        return COLLIDE_ERROR_LIMIT;
-    if (aabbi_staged_lists_fit(step)) return COLLIDE_OK;
-
-    /* Rewriting every list closes the gaps between them. Staging used up the fresh edges. */
-    forget_scratch(step);
-    const collide_status_t status = aabbi_find_fresh_edges(step);
+static collide_status_t run_phases(collide_world_t *world, uint32_t change_count) {
+    aabbi_new_pairs_t new_pairs;
+    aabbi_contact_plan_t plan;
+    if (!aabbi_broadphase_update(&world->broadphase)) return COLLIDE_ERROR_MEMORY;
+    if (!mark_stale_contacts(world, change_count)) return COLLIDE_ERROR_MEMORY;
+    collide_status_t status =
+        aabbi_broadphase_find_new_pairs(&world->broadphase, expected_new_pairs(world), &new_pairs);
+    if (!status) status = aabbi_contacts_plan(&world->contacts, new_pairs, &plan);
     if (status) return status;
-    step->touches_all = true;
-    return aabbi_stage_lists(step) ? COLLIDE_OK : COLLIDE_ERROR_MEMORY;
+
+    aabbi_contacts_commit(&plan);
+    aabbi_colliders_end_step(&world->colliders, change_count);
+    aabbi_broadphase_end_step(&world->broadphase);
+    return COLLIDE_OK;
 }
 
 collide_status_t collide_world_step(collide_world_t *world) {
     if (!aabbi_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
     check_float_mode(world);
-    aabbi_step_t step = {.world = world,
-                         .part_count = aabbi_page_count(world->slot_count),
-                         .change_count = aabbi_change_count(world)};
-    if (!step.change_count && !world->event_count) return COLLIDE_OK;
+    const uint32_t change_count = aabbi_broadphase_change_count(&world->broadphase);
+    if (!change_count && !world->contacts.event_count) return COLLIDE_OK;
 
-    collide_status_t status = mend_index(world);
-    if (!status) status = aabbi_find_fresh_edges(&step);
-    if (!status) status = stage(&step);
-    if (!status && !aabbi_reserve_events(&step)) status = COLLIDE_ERROR_MEMORY;
-    if (!status) aabbi_commit(&step);
-    forget_scratch(&step);
-
+    aabbi_context_t *context = &world->context;
+    const aabbi_scope_t scope = aabbi_open_scope(&context->arena);
+    const collide_status_t status = run_phases(world, change_count);
+    aabbi_close_scope(&context->arena, scope);
     if (status == COLLIDE_ERROR_LIMIT)
-        return AABB_FAIL(world, status, __func__,
+        return AABB_FAIL(context, status, __func__,
                          "the lists would hold more than max_contacts (%lu); raise it, or look for "
                          "colliders piled on one spot",
-                         (unsigned long)world->host.max_contacts);
-    return status ? aabbi_fail_memory(world, __func__) : COLLIDE_OK;
+                         (unsigned long)context->max_contacts);
+    return status ? aabbi_fail_memory(context, __func__) : COLLIDE_OK;
 }

@@ -8,6 +8,7 @@
 #include "random.h"
 #include "require.h"
 #include "saved.h"
+#include "validate.h"
 
 typedef struct model_slot {
     collide_id_t id; /* COLLIDE_NONE if free. */

@@ -35,7 +35,7 @@ aabb_box_t model_form(const model_t *model, aabb_box_t box) {
 }
 
 static void random_filter(model_t *model, collide_collider_t *collider) {
-    /* Mutual, one-way, blind and unseen; then bits that the index folds together. */
+    /* Mutual, one-way, blind and unseen; then bits that the trees fold together. */
     static const uint64_t kinds[][2] = {{1, 1},
                                         {1, 3},
                                         {2, 0},
@@ -70,6 +70,7 @@ void model_add(model_t *model) {
     collider.box = model_form(model, collider.box);
     model->slots[slot] = (model_slot_t){id, collider};
     if (slot == model->slot_count) model->slot_count++;
+    validate_edit(model->world);
 }
 
 static void set_box(model_t *model, model_slot_t *slot, aabb_box_t box) {
@@ -78,6 +79,7 @@ static void set_box(model_t *model, model_slot_t *slot, aabb_box_t box) {
                  ? collide_world_set_boxes(model->world, &slot->id, &box, 1)
                  : collide_world_set_box(model->world, slot->id, box)) == COLLIDE_OK);
     slot->collider.box = model_form(model, box);
+    validate_edit(model->world);
 }
 
 void model_nudge(model_t *model, uint32_t slot) {
@@ -110,6 +112,7 @@ static void change_property(model_t *model, model_slot_t *slot) {
                                            !(collider->flags & COLLIDE_DISABLED));
     }
     REQUIRE(status == COLLIDE_OK);
+    validate_edit(model->world);
 }
 
 void model_edit(model_t *model) {
@@ -122,6 +125,7 @@ void model_edit(model_t *model) {
         REQUIRE(collide_world_remove(model->world, slot->id) == COLLIDE_OK);
         REQUIRE(!collide_world_has(model->world, slot->id));
         *slot = (model_slot_t){0};
+        validate_edit(model->world);
     } else if (action < 7) {
         change_property(model, slot);
     } else if (action < 9) {

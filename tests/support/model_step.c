@@ -163,6 +163,7 @@ static void check_pairs(const model_t *model) {
 
 void model_check(const model_t *model) {
     const collide_view_t view = collide_world_view(model->world);
+    validate(model->world);
     check_colliders(model, &view);
     check_lists(model, &view);
     check_pairs(model);

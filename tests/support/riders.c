@@ -48,7 +48,7 @@ static void check_crates(const ride_t *ride, bool any_crushed) {
     }
 }
 
-/* With nothing in the way, every crate goes along, and stays on its bearer. */
+/* With nothing in the way, every crate goes along, and stays on its support. */
 static void check_carried(const ride_t *ride, const collide_rider_t *riders, size_t count,
                           aabb_box_t before) {
     const room_t *room = &ride->room;

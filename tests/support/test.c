@@ -42,6 +42,7 @@ void open_world(uint32_t dimensions) {
 
 int close_world(void **state) {
     (void)state;
+    if (world) validate(world);
     collide_world_destroy(world);
     world = NULL;
     const host_t last = host;
@@ -110,6 +111,7 @@ script_t open_script(uint64_t seed, uint32_t population, uint32_t threads) {
 }
 
 void close_script(const script_t *script) {
+    validate(script->world);
     collide_world_destroy(script->world);
     host.error_count = 0;
 }

@@ -1,0 +1,49 @@
+/* Saying what is wrong with a call. `function` is the public one that was called. */
+#ifndef AABB_BASE_ERRORS_H
+#define AABB_BASE_ERRORS_H
+
+#include "base/context.h"
+
+/* Tells the context's on_error, or stderr if there is no context or no hook. */
+AABB_COLD AABB_PRINTF(4) void aabbi_report(const aabbi_context_t *context, collide_status_t status,
+                                           const char *function, const char *format, ...);
+
+/* Reports, and is the status. */
+#define AABB_FAIL(context, status, function, ...)                                                  \
+    (aabbi_report(context, status, function, __VA_ARGS__), status)
+
+AABB_INLINE collide_status_t aabbi_fail_null(const aabbi_context_t *context, const char *function,
+                                             const char *name) {
+    return AABB_FAIL(context, COLLIDE_ERROR_ARGUMENT, function, "%s is NULL", name);
+}
+
+AABB_INLINE collide_status_t aabbi_fail_memory(const aabbi_context_t *context,
+                                               const char *function) {
+    return AABB_FAIL(context, COLLIDE_ERROR_MEMORY, function, "out of memory, with %lu KiB in use",
+                     (unsigned long)(context->allocator.bytes_held / 1024));
+}
+
+AABB_INLINE collide_status_t aabbi_fail_reserved(const aabbi_context_t *context,
+                                                 const char *function, const char *name) {
+    return AABB_FAIL(context, COLLIDE_ERROR_ARGUMENT, function,
+                     "%s->reserved is not zero; initialise the struct with {0}", name);
+}
+
+/* False, and reported, if an array is NULL but not empty. */
+AABB_INLINE bool aabbi_check_array(const aabbi_context_t *context, const char *function,
+                                   const char *name, const void *array, size_t count) {
+    if (AABB_UNLIKELY(!array && count)) (void)aabbi_fail_null(context, function, name);
+    return array || !count;
+}
+
+/* The name of an array's element, such as "boxes[3]". */
+typedef struct aabbi_element_name {
+    char text[64];
+} aabbi_element_name_t;
+
+AABB_COLD aabbi_element_name_t aabbi_name_element(const char *array, size_t index,
+                                                  const char *suffix);
+
+bool aabbi_is_zero(const void *bytes, size_t size);
+
+#endif

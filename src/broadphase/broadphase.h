@@ -1,0 +1,151 @@
+/* The broad phase: a few trees over the enabled colliders. It chooses the tree that each joins,
+ * decides when a tree is rebuilt, finds a step's new pairs, and answers searches.
+ *
+ * Colliders are grouped so that those which cannot see each other share a tree that is never joined
+ * with itself, or are in trees that are never joined with each other. The statics share one.
+ *
+ * A group is busy if so much of it has changed since the last step that it is handled whole, and
+ * otherwise quiet. If moves kept a group busy, a collider's first move after the step is deferred
+ * if it is short: the tree stays as it was, and searches widen by a margin, the longest such move.
+ * Any other move goes to the tree at once, so one that is never stepped stays tight too. */
+#ifndef AABB_BROADPHASE_BROADPHASE_H
+#define AABB_BROADPHASE_BROADPHASE_H
+
+#include "bvh/bvh.h"
+#include "colliders/colliders.h"
+#include "math/corners.h"
+
+enum { AABB_STATIC_GROUP = 0, AABB_MAX_GROUPS = 16, AABB_NO_GROUP = AABB_MAX_GROUPS };
+
+/* All of it is the module's own. It is here for the inline functions below. */
+typedef struct aabbi_group {
+    /* These three have a lane for each axis, and a fourth that is 0. */
+    _Alignas(
+        AABB_CACHE_LINE) float margin[4]; /* How far a face may be from where the tree has it. */
+    float step_margin[4]; /* The largest since the last step, though the tree has caught up. */
+    float max_margin[4];
+    uint32_t moves, other_changes; /* Since the last step. */
+    bool defers_moves;             /* If not, `margin` is 0. */
+    bool has_skipped; /* The next step skips some collider, whose mask in the tree is 0. */
+    aabbi_filter_bits_t any,
+        missed;            /* Bits that some member has had, or lacked, since it was empty. */
+    uint32_t insertions;   /* Since the last step or build. */
+    uint32_t count_before; /* The count when `insertions` was 0. */
+    /* What the tree has cost since it was built, in nodes visited by joins. */
+    uint64_t total_work, last_work, busy_steps;
+    float built_leaf_size;
+    aabbi_bvh_t tree;
+} aabbi_group_t;
+
+typedef struct aabbi_broadphase {
+    uint8_t *group_of; /* For each slot; AABB_NO_GROUP if it is in no tree. */
+    const aabbi_colliders_t *colliders;
+    aabbi_context_t *context;
+    uint32_t group_count;
+    aabbi_buffer_t group_buffer, leaf_index_buffer;
+    aabbi_group_t groups[AABB_MAX_GROUPS + 1]; /* AABB_NO_GROUP's is always empty. */
+} aabbi_broadphase_t;
+
+/* ---- groups.c ---- */
+
+/* It starts as all zeros. */
+void aabbi_broadphase_init(aabbi_broadphase_t *broadphase, const aabbi_colliders_t *colliders);
+bool aabbi_broadphase_reserve_slots(aabbi_broadphase_t *broadphase, uint32_t capacity);
+void aabbi_broadphase_clear(aabbi_broadphase_t *broadphase);
+void aabbi_broadphase_free(aabbi_broadphase_t *broadphase);
+
+/* The enabled colliders of one kind. */
+uint32_t aabbi_broadphase_count(const aabbi_broadphase_t *broadphase, bool dynamic);
+/* A box that holds the dynamic colliders of one group. False if it has none. */
+bool aabbi_broadphase_bounds(const aabbi_broadphase_t *broadphase, uint32_t group,
+                             aabb_box_t *bounds);
+/* At least the number of slots that have changed, and never more than a few for each edit. */
+uint32_t aabbi_broadphase_change_count(const aabbi_broadphase_t *broadphase);
+
+AABB_INLINE bool aabbi_broadphase_has(const aabbi_broadphase_t *broadphase, uint32_t slot) {
+    return broadphase->group_of[slot] != AABB_NO_GROUP;
+}
+
+/* ---- edit.c. Each edit follows the same one to the columns. ---- */
+
+/* Chooses the group for a collider that is to have these properties, and makes room in it. */
+bool aabbi_broadphase_prepare(aabbi_broadphase_t *broadphase, uint32_t flags,
+                              aabbi_filter_bits_t filter, uint32_t *group);
+/* Moves a slot to the group that was last prepared, or to AABB_NO_GROUP. */
+void aabbi_broadphase_regroup(aabbi_broadphase_t *broadphase, uint32_t slot, uint32_t group);
+
+/* Counts a slot's first change since the last step, if that leaves the trees as they are. */
+AABB_INLINE void aabbi_broadphase_note_change(aabbi_broadphase_t *broadphase, uint32_t slot) {
+    if (aabbi_broadphase_has(broadphase, slot))
+        broadphase->groups[broadphase->group_of[slot]].other_changes++;
+}
+
+/* No move can fail: short of memory, it leaves a tree looser. */
+
+/* A first move that shifts no face by more than this can be deferred, with the next function. */
+AABB_INLINE lanes_t aabbi_broadphase_margin(const aabbi_broadphase_t *broadphase, uint32_t slot) {
+    return lanes_load(broadphase->groups[broadphase->group_of[slot]].margin);
+}
+
+AABB_INLINE void aabbi_broadphase_defer(aabbi_broadphase_t *broadphase, uint32_t slot) {
+    broadphase->groups[broadphase->group_of[slot]].moves++;
+}
+
+/* Any first move since the last step, with `shift` as aabbi_shift_between() gives it. Returns
+ * whether it was deferred. */
+bool aabbi_broadphase_move_first(aabbi_broadphase_t *broadphase, uint32_t slot, lanes_t shift,
+                                 bool may_defer);
+void aabbi_broadphase_move_again(aabbi_broadphase_t *broadphase, uint32_t slot);
+
+/* ---- rebuild.c ---- */
+
+/* Fills an empty broad phase with all the enabled colliders, which are dirty. */
+bool aabbi_broadphase_build(aabbi_broadphase_t *broadphase);
+
+/* A step's first phase: afterward every tree has its colliders' boxes. False if out of memory. */
+bool aabbi_broadphase_update(aabbi_broadphase_t *broadphase);
+/* A step's last phase, after aabbi_colliders_end_step(). */
+void aabbi_broadphase_end_step(aabbi_broadphase_t *broadphase);
+
+/* ---- new_pairs.c and reverse_contacts.c, for trees that are up to date ---- */
+
+/* Hands on the new pairs, in the arena. More than max_contacts are COLLIDE_ERROR_LIMIT. The search
+ * runs twice if there are more than `expected`. */
+collide_status_t aabbi_broadphase_find_new_pairs(aabbi_broadphase_t *broadphase, uint64_t expected,
+                                                 aabbi_new_pairs_t *pairs);
+
+/* Gets slots of which each of `selves` may have listed the same one of `others`. */
+typedef void aabbi_reverse_fn(void *data, const uint32_t *selves, const uint32_t *others,
+                              uint32_t count);
+
+/* A changed collider's reverse contacts are those in which others list it. This offers at least the
+ * ones that its own list does not lead to. False if out of memory. */
+bool aabbi_broadphase_find_reverse_contacts(const aabbi_broadphase_t *broadphase,
+                                            aabbi_reverse_fn *found, void *data);
+
+/* ---- search.c ---- */
+
+/* A search offers, with its present box, every collider on `layers` that could matter, and a few
+ * that do not. The order is not set, and the caller decides exactly. */
+
+/* Whether searches offer only colliders on these layers. */
+bool aabbi_broadphase_filters_exactly(const aabbi_broadphase_t *broadphase, uint64_t layers);
+
+/* Those that overlap the box, as aabb_overlaps() has it. False if a visit ended the search. */
+bool aabbi_broadphase_overlap(const aabbi_broadphase_t *broadphase, uint64_t layers,
+                              const aabb_box_t *box, aabbi_visit_fn *visit, void *data);
+/* Those that the box touches as it moves. The limit is a fraction of the delta. */
+void aabbi_broadphase_cast(const aabbi_broadphase_t *broadphase, uint64_t layers, aabb_box_t box,
+                           aabb_vec_t delta, aabbi_meet_fn *meet, void *data);
+/* Those around a point. The limit is the square of a distance. */
+void aabbi_broadphase_nearest(const aabbi_broadphase_t *broadphase, uint64_t layers,
+                              aabb_vec_t point, float limit, aabbi_meet_fn *meet, void *data);
+
+/* ---- validate.c, for tests ---- */
+
+void aabbi_broadphase_validate(const aabbi_broadphase_t *broadphase, aabbi_verify_fn *verify);
+/* How many nodes a search of the box visits, and the last step's joins did. */
+size_t aabbi_broadphase_count_visits(const aabbi_broadphase_t *broadphase, aabb_box_t box);
+uint64_t aabbi_broadphase_last_work(const aabbi_broadphase_t *broadphase);
+
+#endif

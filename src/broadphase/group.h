@@ -1,0 +1,72 @@
+/* What the files of the broad phase share about a group. */
+#ifndef AABB_BROADPHASE_GROUP_H
+#define AABB_BROADPHASE_GROUP_H
+
+#include "broadphase/broadphase.h"
+
+/* Updating and probing one collider costs about as much as refitting and joining this many. */
+enum { AABB_BUSY_RATIO = 8 };
+
+/* Less than the gap between floats at AABB_LIMIT, so no deferred move takes a box out of range. */
+#define AABB_MAX_MARGIN 1e10f
+
+/* Margins are rounded differences. Times this, they are above the true ones. */
+#define AABB_MARGIN_PADDING 1.001f
+
+AABB_INLINE uint32_t aabbi_group_changes(const aabbi_group_t *group) {
+    return group->moves + group->other_changes;
+}
+
+AABB_INLINE bool aabbi_group_is_busy(const aabbi_group_t *group) {
+    return aabbi_group_changes(group) > group->tree.item_count / AABB_BUSY_RATIO;
+}
+
+AABB_INLINE bool aabbi_group_has_margin(const aabbi_group_t *group) {
+    return lanes_mask(lanes_less(lanes_splat(0), lanes_load(group->margin)));
+}
+
+/* Grows a box by the margin, and by more than any rounding. */
+AABB_INLINE aabb_box_t aabbi_add_margin(const aabbi_group_t *group, aabb_box_t box) {
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        float *min = aabbi_at(&box.min, axis), *max = aabbi_at(&box.max, axis);
+        const float margin = group->margin[axis] * AABB_MARGIN_PADDING + 2 * FLT_MIN;
+        *min -= margin + fabsf(*min) * 0x1p-22f;
+        *max += margin + fabsf(*max) * 0x1p-22f;
+    }
+    return box;
+}
+
+/* A skipped collider must be found by queries. With no mask, a crowd of them costs no join. */
+AABB_INLINE aabbi_filter_bits_t aabbi_filter_of_slot(const aabbi_colliders_t *colliders,
+                                                     uint32_t slot) {
+    const bool is_skipped = colliders->flags[slot] & COLLIDE_SKIP_FIRST_STEP;
+    return (aabbi_filter_bits_t){colliders->layers[slot], is_skipped ? 0 : colliders->masks[slot]};
+}
+
+AABB_INLINE aabbi_bvh_item_t aabbi_item_of_slot(const aabbi_colliders_t *colliders, uint32_t slot) {
+    return (aabbi_bvh_item_t){colliders->boxes[slot], slot, aabbi_filter_of_slot(colliders, slot)};
+}
+
+/* ---- groups.c ---- */
+
+uint32_t aabbi_choose_group(const aabbi_broadphase_t *broadphase, uint32_t flags,
+                            aabbi_filter_bits_t filter);
+/* Notes that a group is to hold the slot, which is in none. */
+void aabbi_admit(aabbi_broadphase_t *broadphase, uint32_t group, uint32_t slot);
+/* For a group that has become empty. */
+void aabbi_reset_group(aabbi_group_t *group);
+/* Whether any collider of one could see, or be seen by, any of the other. */
+bool aabbi_groups_meet(const aabbi_broadphase_t *broadphase, uint32_t a, uint32_t b);
+
+/* ---- edit.c ---- */
+
+/* Fits the tree to a collider's box, and reinserts it if it has strayed. `from` is as for
+ * aabbi_bvh_update(). */
+void aabbi_update_slot(aabbi_broadphase_t *broadphase, uint32_t slot, const aabb_box_t *from);
+
+/* ---- rebuild.c ---- */
+
+/* After this, one insertion into the group cannot fail. */
+bool aabbi_reserve_in_group(aabbi_broadphase_t *broadphase, aabbi_group_t *group);
+
+#endif

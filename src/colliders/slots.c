@@ -1,0 +1,119 @@
+/* The columns' storage, and which slot a new collider takes. */
+#include "colliders/colliders.h"
+
+enum {
+    MIN_GROWTH = 16, /* So that a tiny world does not allocate on every add. */
+    SPARE_ROWS = 64  /* For reading a run of rows from the last one on. */
+};
+
+static bool extend_private_columns(aabbi_colliders_t *colliders, uint32_t capacity) {
+    bool extended = true;
+#define EXTEND(type, name)                                                                         \
+    extended = extended && aabbi_buffer_extend(&colliders->context->allocator,                     \
+                                               &colliders->storage.name, rows * sizeof(type));     \
+    colliders->name = colliders->storage.name.data;
+    uint64_t rows = (uint64_t)capacity + SPARE_ROWS;
+    AABB_PRIVATE_COLUMNS(EXTEND)
+    rows = aabbi_page_count(capacity);
+    AABB_PAGED_COLUMNS(EXTEND)
+#undef EXTEND
+    return extended;
+}
+
+/* They share a block, so that they move together or not at all. Growing that in place and spreading
+ * them out from the last touches far fewer new pages than copying them would. */
+static bool extend_viewed_columns(aabbi_colliders_t *colliders, uint32_t capacity) {
+#define ROW_SIZE(type, name) sizeof(type),
+    static const size_t row_sizes[] = { AABB_VIEWED_COLUMNS(ROW_SIZE) };
+#undef ROW_SIZE
+    size_t column = sizeof row_sizes / sizeof *row_sizes, before = 0;
+    for (size_t i = 0; i < column; i++) before += row_sizes[i];
+    if (!aabbi_buffer_resize(&colliders->context->allocator, &colliders->storage.viewed,
+                             (uint64_t)capacity * before))
+        return false;
+
+    char *block = colliders->storage.viewed.data;
+    while (column--) {
+        const size_t row_size = row_sizes[column], used = colliders->slot_count * row_size;
+        before -= row_size;
+        memmove(block + capacity * before, block + colliders->slot_capacity * before, used);
+        memset(block + capacity * before + used, 0, capacity * row_size - used);
+    }
+#define POINT(type, name)                                                                          \
+    colliders->name = (void *)block;                                                               \
+    block += capacity * sizeof(type);
+    AABB_VIEWED_COLUMNS(POINT)
+#undef POINT
+    return true;
+}
+
+bool aabbi_colliders_reserve(aabbi_colliders_t *colliders, uint32_t capacity) {
+    if (capacity <= colliders->slot_capacity) return true;
+    AABB_ASSERT(capacity % AABB_SLOT_MULTIPLE == 0);
+    if (!extend_private_columns(colliders, capacity) || !extend_viewed_columns(colliders, capacity))
+        return false;
+    colliders->slot_capacity = capacity;
+    return true;
+}
+
+void aabbi_colliders_free(aabbi_colliders_t *colliders) {
+#define FREE(type, name)                                                                           \
+    aabbi_buffer_free(&colliders->context->allocator, &colliders->storage.name);
+    FREE(void, viewed)
+    AABB_PRIVATE_COLUMNS(FREE)
+    AABB_PAGED_COLUMNS(FREE)
+#undef FREE
+}
+
+static uint32_t take_lowest_vacant(aabbi_colliders_t *colliders) {
+    while (!colliders->vacant[colliders->first_vacant_page].used_words)
+        colliders->first_vacant_page++;
+    aabbi_bit_page_t *page = &colliders->vacant[colliders->first_vacant_page];
+    const uint32_t word = aabbi_lowest_bit(page->used_words);
+    const uint64_t bits = page->words[word];
+    aabbi_bits_set_word(page, word, bits & (bits - 1));
+    colliders->vacant_count--;
+    return colliders->first_vacant_page * AABB_PAGE_SIZE + word * 64 + aabbi_lowest_bit(bits);
+}
+
+/* Never double: unused rows count against the memory budget. That is tightest in a small world,
+ * where growing also costs least. */
+uint32_t aabbi_capacity_for(const aabbi_colliders_t *colliders, uint32_t count) {
+    const uint32_t used = colliders->slot_count;
+    const uint32_t needed = used + (count - AABB_MIN(count, colliders->vacant_count));
+    if (needed <= colliders->slot_capacity) return colliders->slot_capacity;
+    const uint32_t grown = used + used / (used < AABB_PAGE_SIZE ? 8 : 4) + MIN_GROWTH;
+    return AABB_MIN(AABB_MAX(grown, needed), AABB_MAX_SLOTS);
+}
+
+uint32_t aabbi_take_slot(aabbi_colliders_t *colliders) {
+    const uint32_t slot =
+        colliders->vacant_count ? take_lowest_vacant(colliders) : colliders->slot_count++;
+    AABB_ASSERT(slot < colliders->slot_capacity && colliders->ids[slot] == COLLIDE_NONE);
+    colliders->ids[slot] = aabbi_id_of(slot, ++colliders->generations[slot]);
+    colliders->count++;
+    return slot;
+}
+
+void aabbi_give_slot(aabbi_colliders_t *colliders, uint32_t slot) {
+    colliders->count -= colliders->ids[slot] != COLLIDE_NONE;
+    colliders->ids[slot] = COLLIDE_NONE;
+    colliders->boxes[slot] = (aabb_box_t){{0, 0, 0}, {0, 0, 0}};
+    colliders->layers[slot] = colliders->masks[slot] = colliders->users[slot] = 0;
+    colliders->flags[slot] = 0;
+    colliders->marks[slot] &= (uint8_t)~AABB_REMEMBERS_SIZE;
+    if (colliders->generations[slot] == UINT32_MAX) return;
+    aabbi_bits_add(colliders->vacant, slot);
+    colliders->first_vacant_page = AABB_MIN(colliders->first_vacant_page, slot / AABB_PAGE_SIZE);
+    colliders->vacant_count++;
+}
+
+const char *aabbi_id_fault(const aabbi_colliders_t *colliders, collide_id_t id) {
+    const uint32_t slot = aabbi_slot_of(id), generation = aabbi_generation_of(id);
+    if (id == COLLIDE_NONE) return "is COLLIDE_NONE";
+    return slot < colliders->slot_count && generation && generation <= colliders->generations[slot]
+               ? "was removed"
+               : "was never issued by this world";
+}
+
+uint32_t collide_id_index(collide_id_t id) { return aabbi_slot_of(id); }

@@ -1,0 +1,46 @@
+/* Checks the ids, the set of free slots, and that every change has been noted. */
+#include "colliders/colliders.h"
+
+static void check_slot(const aabbi_colliders_t *colliders, uint32_t slot, aabbi_verify_fn *verify) {
+    const bool is_live = colliders->ids[slot] != COLLIDE_NONE;
+    const uint8_t marks = colliders->marks[slot];
+    const bool is_vacant = aabbi_bits_has(colliders->vacant, slot);
+    verify(is_vacant == (!is_live & (colliders->generations[slot] != UINT32_MAX)),
+           "a slot is vacant if it is empty and has generations left");
+    if (is_vacant)
+        verify(slot / AABB_PAGE_SIZE >= colliders->first_vacant_page,
+               "the lowest vacant slot can be found");
+    if (is_live) {
+        verify(colliders->ids[slot] == aabbi_id_of(slot, colliders->generations[slot]),
+               "an id is its slot and latest generation");
+        verify(aabb_is_valid(colliders->boxes[slot]), "a stored box is valid");
+    }
+    if (marks & (AABB_DIRTY | AABB_JUMPED))
+        verify(aabbi_has_changed(colliders, slot), "a dirty or jumped slot has changed");
+    if (marks & AABB_JUMPED) verify(colliders->any_jumped, "a jump is noted");
+    if (marks & AABB_DIRTY) return;
+    const bool takes_part = aabbi_takes_part(colliders, slot);
+    verify(colliders->past_ids[slot] == (takes_part ? colliders->ids[slot] : COLLIDE_NONE),
+           "a slot that is not dirty has its past id");
+    if (takes_part)
+        verify((colliders->past_layers[slot] == colliders->layers[slot]) &
+                   (colliders->past_users[slot] == colliders->users[slot]) &
+                   (aabbi_past_sort_key(colliders, slot) == aabbi_sort_key(colliders, slot)),
+               "a slot that is not dirty has its past properties");
+}
+
+void aabbi_colliders_validate(const aabbi_colliders_t *colliders, aabbi_verify_fn *verify) {
+    verify(colliders->slot_count <= colliders->slot_capacity, "slots are within their storage");
+    uint32_t live_count = 0, dirty_count = 0, vacant_count = 0;
+    for (uint32_t slot = 0; slot < colliders->slot_count; slot++) {
+        check_slot(colliders, slot, verify);
+        live_count += colliders->ids[slot] != COLLIDE_NONE;
+        dirty_count += colliders->marks[slot] & AABB_DIRTY;
+    }
+    aabbi_bit_cursor_t vacant =
+        aabbi_bits_cursor(colliders->vacant, 0, aabbi_page_count(colliders->slot_capacity));
+    for (uint32_t slot; aabbi_bits_next(&vacant, &slot);) vacant_count++;
+    verify(live_count == colliders->count, "colliders are counted");
+    verify(dirty_count == colliders->dirty_count, "dirty slots are counted");
+    verify(vacant_count == colliders->vacant_count, "vacant slots are counted");
+}

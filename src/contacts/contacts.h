@@ -1,0 +1,109 @@
+/* The last step's results: each collider's list of contacts, and the events.
+ *
+ * A step edits the lists where they lie. Edits cannot be undone, so it first finds which contacts
+ * are stale, then plans, which reserves memory for the worst case, and only then commits. Until the
+ * commit, nothing that a user can read has changed or moved. */
+#ifndef AABB_CONTACTS_CONTACTS_H
+#define AABB_CONTACTS_CONTACTS_H
+
+#include "colliders/colliders.h"
+
+/* Storage for contacts. A list is a range of its rows. */
+typedef struct aabbi_contact_rows {
+    collide_contact_t *items;
+    uint64_t *pairs;         /* The same contacts, as aabbi_pair() makes them. */
+    aabbi_bit_page_t *stale; /* The rows that the next commit must look at. */
+    uint32_t used, capacity; /* No page has a row from `used` on. */
+    aabbi_buffer_t buffer;
+} aabbi_contact_rows_t;
+
+/* All zeros, and then `colliders`, make an empty one. Other modules read the first three fields. */
+typedef struct aabbi_contacts {
+    uint32_t count, event_count;
+    const collide_event_t *events;
+
+    const aabbi_colliders_t *colliders;
+    aabbi_contact_rows_t rows;
+    bool all_stale;
+    struct aabbi_list_page *pages; /* One for each page of slots. */
+    aabbi_buffer_t page_buffer, event_buffer;
+} aabbi_contacts_t;
+
+/* ---- storage.c ---- */
+
+bool aabbi_contacts_reserve_slots(aabbi_contacts_t *contacts, uint32_t capacity);
+void aabbi_contacts_free(aabbi_contacts_t *contacts);
+
+/* ---- read.c ---- */
+
+/* What the colliders' `lists` index. */
+AABB_INLINE const collide_contact_t *aabbi_contact_items(const aabbi_contacts_t *contacts) {
+    return contacts->rows.items;
+}
+
+AABB_INLINE collide_contacts_t aabbi_list_of(const aabbi_contacts_t *contacts, uint32_t slot) {
+    const collide_range_t list = contacts->colliders->lists[slot];
+    return (collide_contacts_t){list.count ? contacts->rows.items + list.first : NULL, list.count};
+}
+
+/* Whether the last step listed the slot `other` for `slot`. */
+bool aabbi_was_listed(const aabbi_contacts_t *contacts, uint32_t slot, uint32_t other);
+/* As collide_world_pairs(), but returns the total, or at least `capacity` unless it `counts_all`.
+ */
+size_t aabbi_list_pairs(const aabbi_contacts_t *contacts, collide_pair_t *pairs, size_t capacity,
+                        bool counts_all);
+
+/* ---- stale.c. Marks stay until a commit, and too many do no harm. ---- */
+
+/* Marks the contacts that began at the last step, and those that the lists of the changed colliders
+ * lead to. If it would be quicker to look at every contact, marks all and returns true. */
+bool aabbi_contacts_mark_stale(aabbi_contacts_t *contacts, uint32_t change_count);
+/* Marks the contact in which each of `selves` lists the same one of `others`, if there is one. */
+void aabbi_contacts_mark_pairs(void *contacts, const uint32_t *selves, const uint32_t *others,
+                               uint32_t count);
+
+/* ---- plan.c and commit.c ---- */
+
+typedef struct aabbi_contact_plan {
+    aabbi_contacts_t *contacts;
+    struct aabbi_page_plan *pages;
+    uint32_t page_count;
+    uint64_t *new_pairs; /* Sorted. */
+    uint32_t *new_rows;  /* For each, the row that the commit gives it. */
+    uint32_t new_count, stale_count;
+    aabbi_contact_rows_t rows;   /* The contacts' own, or larger ones to replace them. */
+    aabbi_buffer_t event_buffer; /* Replaces the contacts', unless it is empty. */
+} aabbi_contact_plan_t;
+
+/* Overwrites the new pairs, and hands on a plan, partly in the arena, that must be committed. If
+ * the lists would hold more than max_contacts, fails with COLLIDE_ERROR_LIMIT. */
+collide_status_t aabbi_contacts_plan(aabbi_contacts_t *contacts, aabbi_new_pairs_t new_pairs,
+                                     aabbi_contact_plan_t *plan);
+/* Cannot fail. It reads both the colliders' past and their present. */
+void aabbi_contacts_commit(aabbi_contact_plan_t *plan);
+
+/* ---- restore.c ---- */
+
+typedef struct aabbi_saved_contact {
+    uint32_t other;
+    bool began;
+    aabb_vec_t hit;
+} aabbi_saved_contact_t;
+
+/* Results that have been checked. Contacts are numbered through the lists, by rising slot. */
+typedef struct aabbi_saved_results {
+    const void *data;
+    uint32_t (*list_length)(const void *data, uint32_t slot);
+    aabbi_saved_contact_t (*contact)(const void *data, uint32_t number);
+    collide_event_t (*ended_event)(const void *data, uint32_t number);
+    uint32_t ended_count;
+} aabbi_saved_results_t;
+
+/* Fills empty contacts, whose colliders have their past. False if out of memory. */
+bool aabbi_contacts_restore(aabbi_contacts_t *contacts, const aabbi_saved_results_t *saved);
+
+/* ---- validate.c, for tests ---- */
+
+void aabbi_contacts_validate(const aabbi_contacts_t *contacts, aabbi_verify_fn *verify);
+
+#endif

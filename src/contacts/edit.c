@@ -1,0 +1,168 @@
+/* Removing rows from a page's lists, and adding others. The lists stay sorted. */
+#include "contacts/page.h"
+
+enum { LISTS_AHEAD = 8 }; /* To prefetch: about as long as a miss takes. */
+
+/* ---- Ranges ---- */
+
+/* A recycled range with room for `length`, or AABB_NO_ROW. */
+AABB_INLINE uint32_t take_free_range(const aabbi_page_edit_t *edit, uint32_t length) {
+    uint32_t *head = &edit->page->free_ranges[aabbi_room_class(length)];
+    const uint32_t first = *head - 1;
+    if (first != AABB_NO_ROW) *head = (uint32_t)edit->rows.items[first].other;
+    return first;
+}
+
+AABB_INLINE void make_holes(const aabbi_page_edit_t *edit, uint32_t first, uint32_t end) {
+    /* Volatile, or the compiler calls memset for what is nearly always one or two rows. */
+    for (volatile uint64_t *pair = edit->rows.pairs + first; first < end; first++)
+        *pair++ = AABB_HOLE;
+}
+
+/* `room` is what some list could have, and above 0. */
+AABB_INLINE void give_range(const aabbi_page_edit_t *edit, uint32_t first, uint32_t room) {
+    uint32_t *head = &edit->page->free_ranges[aabbi_room_class(room)];
+    make_holes(edit, first, first + room);
+    edit->rows.items[first].other = *head;
+    *head = first + 1;
+}
+
+AABB_INLINE void copy_row(const aabbi_page_edit_t *edit, uint32_t to, uint32_t from) {
+    edit->rows.pairs[to] = edit->rows.pairs[from];
+    edit->rows.items[to] = edit->rows.items[from];
+}
+
+AABB_INLINE void set_list(const aabbi_page_edit_t *edit, uint32_t slot, collide_range_t list) {
+    collide_range_t *old = &edit->colliders->lists[slot];
+    edit->page->count += list.count - old->count;
+    edit->page->room += aabbi_room_for(list.count) - aabbi_room_for(old->count);
+    aabbi_bits_put(&edit->page->listed, slot - edit->first_slot, list.count != 0);
+    *old = list;
+}
+
+/* ---- Removing ---- */
+
+/* Cuts a list down to its first rows. It needs no free rows: if there is no range of the new size,
+ * the list stays, and gives up its tail. */
+AABB_INLINE void shorten(const aabbi_page_edit_t *edit, uint32_t slot, uint32_t count) {
+    const collide_range_t old = edit->colliders->lists[slot];
+    const uint32_t old_room = aabbi_room_for(old.count), room = aabbi_room_for(count);
+    uint32_t first = !count ? 0 : room == old_room ? AABB_NO_ROW : take_free_range(edit, count);
+    if (first == AABB_NO_ROW) {
+        first = old.first;
+        make_holes(edit, first + count, first + old.count);
+        const uint32_t tail = old_room - room;
+        if (tail && aabbi_room_for(tail) == tail) give_range(edit, first + room, tail);
+    } else {
+        for (uint32_t i = 0; i < count; i++) copy_row(edit, first + i, old.first + i);
+        give_range(edit, old.first, old_room);
+    }
+    set_list(edit, slot, (collide_range_t){first, count});
+}
+
+uint32_t aabbi_remove_rows(aabbi_page_edit_t *edit, collide_event_t *events) {
+    const aabbi_colliders_t *colliders = edit->colliders;
+    const uint64_t *pairs = edit->rows.pairs;
+    uint32_t event_count = 0;
+    aabbi_bit_cursor_t shrinking = aabbi_bits_cursor(&edit->shrinking, 0, 1);
+    for (uint32_t offset; aabbi_bits_next(&shrinking, &offset);) {
+        const uint32_t slot = edit->first_slot + offset;
+        const collide_range_t list = colliders->lists[slot];
+        uint32_t end = list.first;
+        while (!(pairs[end] & AABB_PAIR_REMOVED)) end++;
+        for (uint32_t row = end; row < list.first + list.count; row++) {
+            if (!(pairs[row] & AABB_PAIR_REMOVED)) {
+                copy_row(edit, end++, row);
+            } else if (!(pairs[row] & AABB_PAIR_PERSISTS)) {
+                events[event_count++] =
+                    aabbi_event_of(colliders->past_ids[slot], colliders->past_users[slot],
+                                   &edit->rows.items[row], COLLIDE_ENDED);
+            }
+        }
+        shorten(edit, slot, end - list.first);
+    }
+    return event_count;
+}
+
+/* ---- Adding ---- */
+
+AABB_INLINE uint32_t self_of(uint64_t new_pair) {
+    return aabbi_pair_self(new_pair & ~AABB_PAIR_PERSISTS);
+}
+
+/* The first row of a range for the list when it has `count` more, or AABB_NO_ROW if the page must
+ * be packed first. */
+AABB_INLINE uint32_t range_for(const aabbi_page_edit_t *edit, collide_range_t list,
+                               uint32_t count) {
+    aabbi_list_page_t *page = edit->page;
+    const uint32_t length = list.count + count, room = aabbi_room_for(length);
+    if (room == aabbi_room_for(list.count)) return list.first;
+    const uint32_t first = take_free_range(edit, length);
+    if (first != AABB_NO_ROW || room > page->limit - page->end) return first;
+    make_holes(edit, page->end + length, page->end + room);
+    page->end += room;
+    return page->end - room;
+}
+
+/* Merges a list and its new pairs into the range at `first`, which may be its own, from the back.
+ * The new rows get only their pairs, and are noted in `rows`. */
+AABB_INLINE void merge(const aabbi_page_edit_t *edit, uint32_t slot, uint32_t first,
+                       const uint64_t *pairs, uint32_t *rows, uint32_t count) {
+    const collide_range_t old = edit->colliders->lists[slot];
+    uint32_t rest = old.count;
+    for (uint32_t i = count; i--;) {
+        const uint64_t pair = pairs[i] & ~AABB_PAIR_PERSISTS;
+        for (; rest && edit->rows.pairs[old.first + rest - 1] > pair; rest--)
+            copy_row(edit, first + rest + i, old.first + rest - 1);
+        rows[i] = first + rest + i;
+        edit->rows.pairs[rows[i]] = pair;
+    }
+    if (old.count && first != old.first) {
+        for (uint32_t i = 0; i < rest; i++) copy_row(edit, first + i, old.first + i);
+        give_range(edit, old.first, aabbi_room_for(old.count));
+    }
+    set_list(edit, slot, (collide_range_t){first, old.count + count});
+}
+
+/* Completes new rows. Its loop has no branch to mispredict, so its cache misses overlap. */
+static uint32_t fill_rows(aabbi_page_edit_t *edit, const uint64_t *pairs, const uint32_t *rows,
+                          uint32_t count, collide_event_t *events) {
+    const aabbi_colliders_t *colliders = edit->colliders;
+    uint32_t event_count = 0;
+    aabbi_find_new_hits(edit, rows, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t self = self_of(pairs[i]), other = aabbi_pair_other(pairs[i]);
+        collide_contact_t *contact = &edit->rows.items[rows[i]];
+        contact->other = colliders->ids[other];
+        contact->other_user = colliders->users[other];
+        contact->other_layers = colliders->layers[other];
+        contact->began = !(pairs[i] & AABB_PAIR_PERSISTS);
+        events[event_count] =
+            aabbi_event_of(colliders->ids[self], colliders->users[self], contact, COLLIDE_BEGAN);
+        event_count += !(pairs[i] & AABB_PAIR_PERSISTS);
+    }
+    return event_count;
+}
+
+uint32_t aabbi_add_rows(aabbi_page_edit_t *edit, const uint64_t *pairs, uint32_t *rows,
+                        uint32_t count, collide_event_t *events) {
+    const collide_range_t *lists = edit->colliders->lists;
+    uint32_t filled = 0, event_count = 0;
+    for (uint32_t next = 0, end = 1; next < count; next = end++) {
+        AABB_PREFETCH(&lists[self_of(pairs[AABB_MIN(next + LISTS_AHEAD, count - 1)])]);
+        const uint32_t slot = self_of(pairs[next]);
+        while (end < count && self_of(pairs[end]) == slot) end++;
+        uint32_t first = range_for(edit, lists[slot], end - next);
+        if (AABB_UNLIKELY(first == AABB_NO_ROW)) {
+            event_count +=
+                fill_rows(edit, pairs + filled, rows + filled, next - filled, events + event_count);
+            filled = next;
+            aabbi_pack_page(edit, &edit->rows, edit->page->first, edit->page->limit);
+            first = range_for(edit, lists[slot], end - next);
+            AABB_ASSERT(first != AABB_NO_ROW); /* The plan has seen to that. */
+        }
+        merge(edit, slot, first, pairs + next, rows + next, end - next);
+    }
+    return event_count +
+           fill_rows(edit, pairs + filled, rows + filled, count - filled, events + event_count);
+}

@@ -1,0 +1,26 @@
+/* The inner loop of a commit, compiled once for each instruction set. */
+#ifndef AABB_CONTACTS_KERNEL_H
+#define AABB_CONTACTS_KERNEL_H
+
+#include "contacts/page.h"
+#include "simd/dispatch.h"
+
+_Static_assert(offsetof(collide_contact_t, began) == offsetof(collide_contact_t, hit) + 12 &&
+                   sizeof(collide_contact_t) == offsetof(collide_contact_t, hit) + 16,
+               "kernels write a contact's hit and `began` as one block of four lanes");
+
+/* The rows that `listed` has, or if that is NULL, those from `first` on. */
+typedef struct aabbi_row_batch {
+    const uint32_t *listed;
+    uint32_t first, count;
+} aabbi_row_batch_t;
+
+/* Writes each row's hit, and clears its `began`. Lists the rows, other than holes, that it leaves
+ * undecided, and returns their number. `undecided` has room for the whole batch. */
+typedef uint32_t aabbi_hit_kernel_fn(const aabb_box_t *boxes, const aabbi_contact_rows_t *rows,
+                                     aabbi_row_batch_t batch, uint32_t *undecided);
+
+#define AABB_DECLARE_HIT_KERNEL(name, is_usable) aabbi_hit_kernel_fn aabbi_hit_kernel_##name;
+AABB_KERNELS(AABB_DECLARE_HIT_KERNEL)
+
+#endif

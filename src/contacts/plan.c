@@ -1,0 +1,147 @@
+/* All of a step's work on the lists that can fail. Which contacts end is found only by the commit,
+ * so the plan has rows for the case that none does, and events for the case that all stale ones do.
+ */
+#include "base/sort.h"
+#include "contacts/page.h"
+
+/* The contacts that no new pair replaces, and that will not end. */
+static uint32_t count_survivors(const aabbi_contacts_t *contacts, uint32_t page_count) {
+    const aabbi_colliders_t *colliders = contacts->colliders;
+    uint32_t count = 0;
+    for (const aabbi_list_page_t *page = contacts->pages; page < contacts->pages + page_count;
+         page++) {
+        for (uint32_t row = page->first; row < page->end; row++) {
+            const uint64_t pair = contacts->rows.pairs[row];
+            const uint32_t self = aabbi_pair_self(pair), other = aabbi_pair_other(pair);
+            count += pair != AABB_HOLE &&
+                     !((colliders->marks[self] | colliders->marks[other]) & AABB_DIRTY) &&
+                     aabbi_boxes_overlap(&colliders->boxes[self], &colliders->boxes[other]);
+        }
+    }
+    return count;
+}
+
+/* ---- Sorting the new pairs ---- */
+
+typedef struct sorting {
+    const aabbi_contact_plan_t *plan;
+    uint64_t *scratch;
+} sorting_t;
+
+static void deal_to_pages(const aabbi_contact_plan_t *plan, const uint64_t *found) {
+    aabbi_page_plan_t *pages = plan->pages;
+    uint64_t *pairs = plan->new_pairs;
+    const uint32_t count = plan->new_count;
+    for (uint32_t i = 0; i < count; i++)
+        pages[aabbi_pair_self(found[i]) / AABB_PAGE_SIZE].new_count++;
+    for (uint32_t page = 0, end = 0; page < plan->page_count; page++)
+        pages[page].new_first = end += pages[page].new_count;
+    for (uint32_t i = 0; i < count; i++)
+        pairs[--pages[aabbi_pair_self(found[i]) / AABB_PAGE_SIZE].new_first] = found[i];
+}
+
+/* A list that grows holds its old range until it has been copied to the new one. */
+static uint32_t rows_needed(const aabbi_colliders_t *colliders, uint64_t room,
+                            const uint64_t *pairs, uint32_t count) {
+    uint32_t largest = 0;
+    for (uint32_t first = 0, end = 1; first < count; first = end++) {
+        const uint32_t slot = aabbi_pair_self(pairs[first]);
+        while (end < count && aabbi_pair_self(pairs[end]) == slot) end++;
+        const uint32_t length = colliders->lists[slot].count;
+        const uint32_t kept = colliders->marks[slot] & AABB_DIRTY ? 0 : length;
+        room = room - aabbi_room_for(length) + aabbi_room_for(kept + (end - first));
+        largest = AABB_MAX(largest, kept);
+    }
+    return (uint32_t)AABB_MIN(room + aabbi_room_for(largest), UINT32_MAX);
+}
+
+static void sort_page(void *data, uint32_t number, uint32_t worker) {
+    (void)worker;
+    const sorting_t *sorting = data;
+    const aabbi_contacts_t *contacts = sorting->plan->contacts;
+    aabbi_page_plan_t *page = &sorting->plan->pages[number];
+    uint64_t *pairs = sorting->plan->new_pairs + page->new_first;
+    for (uint32_t i = 0; i < page->new_count; i++)
+        AABB_PREFETCH(&contacts->colliders->lists[aabbi_pair_self(pairs[i])]);
+    aabbi_sort(pairs, sorting->scratch + page->new_first, page->new_count);
+    page->needed =
+        rows_needed(contacts->colliders, contacts->pages[number].room, pairs, page->new_count);
+}
+
+/* ---- Reserving ---- */
+
+/* A page that is nearly full would have to be packed many times in one commit. */
+static bool outgrows_region(const aabbi_page_plan_t *page) {
+    return page->new_count &&
+           (uint64_t)page->needed + page->needed / 16 > page->limit - page->first;
+}
+
+/* Returns where the region ends. */
+static uint64_t place_region(aabbi_page_plan_t *page, uint64_t first) {
+    const uint64_t limit = first + aabbi_region_size(page->needed);
+    page->first = (uint32_t)first;
+    page->limit = (uint32_t)limit;
+    return limit;
+}
+
+/* Pages that outgrow their regions move to the end of the rows. If that is full, all move. */
+static bool reserve_rows(aabbi_contact_plan_t *plan) {
+    const aabbi_contacts_t *contacts = plan->contacts;
+    uint64_t used = contacts->rows.used;
+    for (uint32_t number = 0; number < plan->page_count; number++) {
+        aabbi_page_plan_t *page = &plan->pages[number];
+        page->first = contacts->pages[number].first;
+        page->limit = contacts->pages[number].limit;
+        if (outgrows_region(page)) used = place_region(page, used);
+    }
+    if (used <= contacts->rows.capacity) {
+        plan->rows = contacts->rows;
+        plan->rows.used = (uint32_t)used;
+        return true;
+    }
+    used = 0;
+    for (uint32_t number = 0; number < plan->page_count; number++)
+        used = place_region(&plan->pages[number], used);
+    return aabbi_allocate_rows(&contacts->colliders->context->allocator, used, &plan->rows);
+}
+
+static bool reserve_events(aabbi_contact_plan_t *plan) {
+    const aabbi_contacts_t *contacts = plan->contacts;
+    for (uint32_t number = 0; number < plan->page_count; number++) {
+        const aabbi_list_page_t *page = &contacts->pages[number];
+        plan->pages[number].ended_first = plan->stale_count;
+        plan->stale_count += contacts->all_stale ? page->count : page->stale_count;
+    }
+    const uint64_t size = ((uint64_t)plan->stale_count + plan->new_count) * sizeof(collide_event_t);
+    return (contacts->event_buffer.data && size <= contacts->event_buffer.size) ||
+           aabbi_buffer_resize(&contacts->colliders->context->allocator, &plan->event_buffer,
+                               size + aabbi_headroom(size));
+}
+
+collide_status_t aabbi_contacts_plan(aabbi_contacts_t *contacts, aabbi_new_pairs_t new_pairs,
+                                     aabbi_contact_plan_t *plan) {
+    aabbi_context_t *context = contacts->colliders->context;
+    const uint32_t page_count = aabbi_page_count(contacts->colliders->slot_count);
+    if (contacts->count + new_pairs.count > context->max_contacts &&
+        count_survivors(contacts, page_count) + new_pairs.count > context->max_contacts)
+        return COLLIDE_ERROR_LIMIT;
+
+    *plan = (aabbi_contact_plan_t){
+        .contacts = contacts, .page_count = page_count, .new_count = new_pairs.count};
+    aabbi_arena_t *arena = &context->arena;
+    const uint64_t count = new_pairs.count;
+    plan->pages = aabbi_take_scratch(arena, "plans of pages", page_count * sizeof *plan->pages);
+    if (!plan->pages) return COLLIDE_ERROR_MEMORY;
+    plan->new_pairs = aabbi_take_scratch(arena, "sorted new pairs", count * sizeof(uint64_t));
+    if (!plan->new_pairs) return COLLIDE_ERROR_MEMORY;
+    plan->new_rows = aabbi_take_scratch(arena, "rows of new pairs", count * sizeof(uint32_t));
+    if (!plan->new_rows) return COLLIDE_ERROR_MEMORY;
+
+    memset(plan->pages, 0, page_count * sizeof *plan->pages);
+    deal_to_pages(plan, new_pairs.items);
+    sorting_t sorting = {plan, new_pairs.items};
+    aabbi_workers_run(&context->workers, count, sort_page, &sorting, page_count);
+    if (reserve_events(plan) && reserve_rows(plan)) return COLLIDE_OK;
+    aabbi_buffer_free(&context->allocator, &plan->event_buffer);
+    return COLLIDE_ERROR_MEMORY;
+}

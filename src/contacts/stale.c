@@ -1,0 +1,74 @@
+/* Finding the contacts that a step must look at. If little has changed, they are looked up one by
+ * one, so a long list costs nothing for the contacts in it that stand still. */
+#include "contacts/page.h"
+
+enum {
+    /* What it costs to start on a changed collider, and to look up one contact, in contacts that a
+     * pass over all of them refreshes in the same time. */
+    CONTACTS_PER_CHANGE = 16,
+    CONTACTS_PER_LOOKUP = 6,
+    BATCH = 64 /* Lookups whose cache misses overlap. */
+};
+
+typedef struct lookups {
+    uint32_t selves[BATCH], others[BATCH];
+    uint32_t count;
+} lookups_t;
+
+static void mark_row(aabbi_contacts_t *contacts, uint32_t slot, uint32_t row) {
+    contacts->pages[slot / AABB_PAGE_SIZE].stale_count += aabbi_bits_add(contacts->rows.stale, row);
+}
+
+void aabbi_contacts_mark_pairs(void *data, const uint32_t *selves, const uint32_t *others,
+                               uint32_t count) {
+    aabbi_contacts_t *contacts = data;
+    const collide_range_t *lists = contacts->colliders->lists;
+    for (uint32_t i = 0; i < count; i++)
+        AABB_PREFETCH(&contacts->rows.pairs[lists[selves[i]].first]);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t row = aabbi_find_row(contacts, selves[i], others[i]);
+        if (row != AABB_NO_ROW) mark_row(contacts, selves[i], row);
+    }
+}
+
+/* A changed collider's list is stale as a whole, and needs no lookup. */
+static void look_up(aabbi_contacts_t *contacts, lookups_t *lookups, uint32_t self, uint32_t other) {
+    lookups->selves[lookups->count] = self;
+    lookups->others[lookups->count] = other;
+    lookups->count += !aabbi_has_changed(contacts->colliders, self);
+    if (lookups->count < BATCH) return;
+    aabbi_contacts_mark_pairs(contacts, lookups->selves, lookups->others, BATCH);
+    lookups->count = 0;
+}
+
+static bool are_lookups_dearer(const aabbi_contacts_t *contacts, uint32_t change_count) {
+    uint64_t cost = (uint64_t)change_count * CONTACTS_PER_CHANGE + contacts->event_count;
+    aabbi_bit_cursor_t changed = aabbi_changed_slots(contacts->colliders);
+    for (uint32_t slot; cost < contacts->count && aabbi_bits_next(&changed, &slot);) {
+        const collide_range_t list = contacts->colliders->lists[slot];
+        AABB_PREFETCH(&contacts->rows.pairs[list.first]);
+        cost += (uint64_t)list.count * CONTACTS_PER_LOOKUP;
+    }
+    return cost >= contacts->count;
+}
+
+bool aabbi_contacts_mark_stale(aabbi_contacts_t *contacts, uint32_t change_count) {
+    contacts->all_stale = are_lookups_dearer(contacts, change_count);
+    if (contacts->all_stale) return true;
+
+    lookups_t lookups = {.count = 0};
+    aabbi_bit_cursor_t changed = aabbi_changed_slots(contacts->colliders);
+    for (uint32_t slot; aabbi_bits_next(&changed, &slot);) {
+        const collide_range_t list = contacts->colliders->lists[slot];
+        for (uint32_t row = list.first; row < list.first + list.count; row++) {
+            mark_row(contacts, slot, row);
+            look_up(contacts, &lookups, aabbi_pair_other(contacts->rows.pairs[row]), slot);
+        }
+    }
+    const collide_event_t *events = contacts->events;
+    for (uint32_t i = contacts->event_count; i && events[i - 1].kind == COLLIDE_BEGAN; i--)
+        look_up(contacts, &lookups, aabbi_slot_of(events[i - 1].self),
+                aabbi_slot_of(events[i - 1].other));
+    aabbi_contacts_mark_pairs(contacts, lookups.selves, lookups.others, lookups.count);
+    return false;
+}

@@ -1,0 +1,53 @@
+/* Checking the boxes and vectors that are passed in, and putting them in the form that is stored:
+ * no -0, and in 2D a box's z unbounded and a vector's 0. */
+#ifndef AABB_MATH_INPUT_H
+#define AABB_MATH_INPUT_H
+
+#include "base/context.h"
+#include "math/corners.h"
+
+/* A corner is masked and then added to, which turns -0 into 0 and gives a 2D box its z. */
+typedef struct aabbi_box_form {
+    uint32_t kept_bits[4];
+    float min_added[4], max_added[4];
+    bool is_2d;
+} aabbi_box_form_t;
+
+AABB_INLINE aabbi_box_form_t aabbi_box_form(uint32_t dimensions) {
+    const bool is_2d = dimensions == 2;
+    const float z = is_2d ? AABB_LIMIT : 0;
+    return (aabbi_box_form_t){{UINT32_MAX, UINT32_MAX, is_2d ? 0 : UINT32_MAX, 0},
+                              {0, 0, 0 - z, INFINITY},
+                              {0, 0, z, -INFINITY},
+                              is_2d};
+}
+
+/* The fourth lanes fail every test of min against max. It reads a float at a time: a wider load
+ * from a box that the caller has just stored would wait for all earlier stores to drain. */
+AABB_INLINE aabbi_corners_t aabbi_corners_of(const aabbi_box_form_t *form, const aabb_box_t *box) {
+    const lanes_t min = lanes_set(box->min.x, box->min.y, box->min.z, 0);
+    const lanes_t max = lanes_set(box->max.x, box->max.y, box->max.z, 0);
+    const lanes_t kept = lanes_load(form->kept_bits);
+    return (aabbi_corners_t){lanes_add(lanes_and(min, kept), lanes_load(form->min_added)),
+                             lanes_add(lanes_and(max, kept), lanes_load(form->max_added))};
+}
+
+/* Returns whether the box is valid. */
+AABB_INLINE bool aabbi_read_box(const aabbi_box_form_t *form, const aabb_box_t *box,
+                                aabbi_corners_t *corners) {
+    *corners = aabbi_corners_of(form, box);
+    const lanes_t in_range = lanes_and(lanes_at_most(lanes_splat(-AABB_LIMIT), corners->min),
+                                       lanes_at_most(corners->max, lanes_splat(AABB_LIMIT)));
+    return lanes_mask(lanes_and(in_range, lanes_at_most(corners->min, corners->max))) == AABB_XYZ;
+}
+
+/* Reports why a box is not valid. */
+AABB_COLD collide_status_t aabbi_refuse_box(const aabbi_context_t *context, const char *function,
+                                            const char *name, const aabbi_box_form_t *form,
+                                            const aabb_box_t *given);
+
+/* Puts a vector in the form, and reports if it is not valid. */
+collide_status_t aabbi_check_vec(const aabbi_context_t *context, const char *function,
+                                 const char *name, const aabbi_box_form_t *form, aabb_vec_t *vec);
+
+#endif

@@ -1,0 +1,68 @@
+/* The slab test, in doubles: when a moving box is level with another on each axis. A face's time
+ * depends on that face alone, so boxes that share it agree to the bit and nothing slips between
+ * them. Casts and moves both rest on it. */
+#ifndef AABB_MATH_SLAB_H
+#define AABB_MATH_SLAB_H
+
+#include <math.h>
+
+#include "math/box.h"
+
+enum { AABB_LOW, AABB_HIGH, AABB_SIDES };
+
+/* A box as its faces, by side and axis. */
+typedef struct aabbi_faces {
+    double at[AABB_SIDES][AABB_AXES];
+} aabbi_faces_t;
+
+/* Times are fractions of the delta. */
+typedef struct aabbi_passage {
+    double enters[AABB_AXES], exits[AABB_AXES];
+    double enter, exit; /* Between these, the boxes are level on all axes at once. */
+    int axis;           /* The last to enter; of equals the highest. */
+    int grazing_axes;   /* With no motion, and only touching. */
+    int axis_count;
+} aabbi_passage_t;
+
+AABB_INLINE aabbi_faces_t aabbi_faces_of(const aabb_box_t *box) {
+    return (aabbi_faces_t){
+        {{box->min.x, box->min.y, box->min.z}, {box->max.x, box->max.y, box->max.z}}};
+}
+
+/* Looks at the first `axis_count` axes. False if the boxes stay apart on one with no motion, or if
+ * there is a NaN. */
+AABB_INLINE bool aabbi_slab_test(const aabbi_faces_t *moving, const double delta[AABB_AXES],
+                                 const aabbi_faces_t *other, int axis_count,
+                                 aabbi_passage_t *passage) {
+    *passage = (aabbi_passage_t){.enter = -HUGE_VAL, .exit = HUGE_VAL, .axis_count = axis_count};
+    for (int axis = 0; axis < axis_count; axis++) {
+        const double speed = delta[axis];
+        const double low = other->at[AABB_LOW][axis] - moving->at[AABB_HIGH][axis];
+        const double high = other->at[AABB_HIGH][axis] - moving->at[AABB_LOW][axis];
+        double enter = -HUGE_VAL, exit = HUGE_VAL;
+        if (speed == 0) {
+            if (!(low <= 0 && high >= 0)) return false;
+            passage->grazing_axes += low == 0 || high == 0;
+        } else {
+            enter = (speed > 0 ? low : high) / speed;
+            exit = (speed > 0 ? high : low) / speed;
+            if (!(enter <= exit)) return false;
+        }
+        passage->enters[axis] = enter;
+        passage->exits[axis] = exit;
+        passage->exit = AABB_MIN(passage->exit, exit);
+        if (enter >= passage->enter) {
+            passage->enter = enter;
+            passage->axis = axis;
+        }
+    }
+    return true;
+}
+
+/* Whether the boxes overlap at some time between 0 and 1. Touching does not count. */
+AABB_INLINE bool aabbi_passes_through(const aabbi_passage_t *passage) {
+    return !passage->grazing_axes && passage->enter < passage->exit && passage->enter < 1 &&
+           passage->exit > 0;
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* The instruction sets that this build has kernels for, and which of them this machine can run.
+ *
+ * A kernel is a module's inner loops, written once over the lane operations and compiled for each
+ * set. The module makes its table of them from AABB_KERNELS, and indexes that by the context's
+ * `kernel`. All kernels give the same bits. */
+#ifndef AABB_SIMD_DISPATCH_H
+#define AABB_SIMD_DISPATCH_H
+
+#include "base/cpu.h"
+
+/* X(name, whether this machine can run it), fastest first. */
+#if defined(AABB_X86) && !defined(AABB_NO_AVX2)
+#define AABB_KERNEL_AVX2 1
+#define AABB_KERNEL_SSE2 1
+#define AABB_VECTOR_KERNELS(X) X(avx2, aabbi_cpu_has_avx2()) X(sse2, true)
+#elif defined(AABB_X86)
+#define AABB_KERNEL_SSE2 1
+#define AABB_VECTOR_KERNELS(X) X(sse2, true)
+#elif defined(AABB_ARM64)
+#define AABB_KERNEL_NEON 1
+#define AABB_VECTOR_KERNELS(X) X(neon, true)
+#elif defined(__wasm_simd128__)
+#define AABB_KERNEL_SIMD128 1
+#define AABB_VECTOR_KERNELS(X) X(simd128, true)
+#else
+#define AABB_VECTOR_KERNELS(X)
+#endif
+
+#define AABB_KERNELS(X) AABB_VECTOR_KERNELS(X) X(scalar, true)
+
+/* The fastest kernel that this machine can run. It can run all later ones too. */
+uint32_t aabbi_fastest_kernel(void);
+
+/* NULL past the last. */
+const char *aabbi_kernel_name(uint64_t kernel);
+
+#endif

@@ -1,0 +1,94 @@
+/* A bad tree gives right answers, only slowly. So these look inside, and count the nodes that a
+ * search or a step would visit. */
+#include "world/world.h"
+
+#include "peers/peer.h"
+#include "test.h"
+
+/* For the colliders' own boxes, on average. */
+static size_t visits_of_a_search(const collide_world_t *of) {
+    enum { SAMPLES = 200 };
+    const collide_view_t view = collide_world_view(of);
+    size_t visits = 0;
+    for (size_t i = 0; i < SAMPLES; i++)
+        visits += aabbi_broadphase_count_visits(&of->broadphase, view.boxes[i * 7919 % view.slots]);
+    return visits / SAMPLES;
+}
+
+/* Of the 2,000 nodes or so that these worlds have. Just built, a search visits about 10. */
+enum { MOST_VISITS = 60 };
+
+TEST(searches_stay_short_in_a_world_that_is_never_stepped_again) {
+    const char *const names[] = {"swarm", "flat", "clusters", "line", "cover", "stray", "churn"};
+    for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
+        scene_t *scene = scene_create(names[i / 2], 0.1, 1);
+        stage_t *stage = stage_open(scene, 1);
+        scene->teleports = i % 2;
+        for (int frame = 0; frame < (i % 2 ? 3 : 40); frame++) {
+            scene_advance(scene);
+            stage_edit(stage);
+            assert_in_range(visits_of_a_search(stage->world), 1, MOST_VISITS);
+        }
+        peer_aabb.close(stage);
+        scene_destroy(scene);
+    }
+}
+
+TEST(searches_stay_short_while_a_world_is_built) {
+    for (const char *const *name = awkward_scene_names; *name; name++) {
+        scene_t *scene = scene_create(*name, 0.1, 1);
+        open_world(3);
+        for (uint32_t i = 0; i < scene->count; i++) {
+            add_static(box_in(scene, i), 1);
+            if (i % 1000 == 999) assert_in_range(visits_of_a_search(world), 1, MOST_VISITS);
+        }
+        scene_destroy(scene);
+    }
+}
+
+TEST(steps_stay_short_whatever_share_of_a_crowd_jumps_however_far) {
+    for (uint32_t i = 0; i < 12; i++) {
+        const uint32_t stride = 1U << i % 4;
+        const float reach = (float)(2U << 2 * (i / 4));
+        scene_t *scene = scene_create("swarm", 0.1, 1);
+        stage_t *stage = stage_open(scene, 1);
+        random_t rng = {.state = i};
+        for (int frame = 0; frame < 4; frame++) {
+            scene_advance(scene);
+            for (uint32_t k = 0; frame && k < scene->count; k += stride) {
+                const aabb_box_t box = aabb_translate(box_in(scene, k), random_vec(&rng, reach));
+                memcpy(&scene->box[k], &box, sizeof box);
+            }
+            peer_aabb.frame(stage);
+            assert_in_range(aabbi_broadphase_last_work(&stage->world->broadphase), 1,
+                            12 * scene->count);
+        }
+        peer_aabb.close(stage);
+        scene_destroy(scene);
+    }
+}
+
+TEST(a_jump_across_long_thin_boxes_does_not_widen_searches) {
+    open_world(3);
+    for (int i = 0; i < 2000; i++)
+        add_dynamic(BOX(0, 2.0f * (float)i, 0, 1e6f, 2.0f * (float)i + 1, 1), 1, 1);
+    const collide_view_t view = collide_world_view(world);
+    for (int round = 0; round < 3; round++) {
+        assert_ok(collide_world_step(world));
+        for (size_t i = 1; i < view.slots; i++)
+            assert_ok(collide_world_set_box(world, view.ids[i],
+                                            aabb_translate(view.boxes[i], VEC(0, 0.25f, 0))));
+    }
+    assert_ok(collide_world_set_box(world, view.ids[0], BOX(0, 3001, 0, 1e6f, 3002, 1)));
+    assert_in_range(visits_of_a_search(world), 1, 10);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(searches_stay_short_in_a_world_that_is_never_stepped_again),
+        WORLD_TEST(searches_stay_short_while_a_world_is_built),
+        WORLD_TEST(steps_stay_short_whatever_share_of_a_crowd_jumps_however_far),
+        WORLD_TEST(a_jump_across_long_thin_boxes_does_not_widen_searches),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,91 @@
+/* A validator that cannot fail checks nothing. These plant faults in a world, one at a time. */
+#include "world/world.h"
+
+#include "bvh/tree.h"
+#include "contacts/page.h"
+#include "test.h"
+
+enum { COUNT = 100, VACANT_SLOT = 50 };
+
+static jmp_buf on_broken_rule;
+static const char *broken_rule;
+
+static void verify(bool holds, const char *rule) {
+    if (holds) return;
+    broken_rule = rule;
+    longjmp(on_broken_rule, 1);
+}
+
+/* Flips bits in a byte of the world, and afterward puts them back. */
+static void assert_caught(void *byte, uint8_t bits, const char *rule) {
+    validate(world);
+    broken_rule = "no rule";
+    *(uint8_t *)byte ^= bits;
+    if (!setjmp(on_broken_rule)) aabbi_world_validate(world, verify);
+    *(uint8_t *)byte ^= bits;
+    assert_string_equal(broken_rule, rule);
+}
+
+/* A row of boxes, each of which overlaps its neighbours, with one taken out. */
+static void open_row(void) {
+    open_world(3);
+    for (int i = 0; i < COUNT; i++) add_dynamic(BOX((float)i, 0, 0, (float)i + 1.5f, 1, 1), 1, 1);
+    assert_ok(collide_world_step(world));
+    assert_ok(collide_world_remove(world, world->colliders.ids[VACANT_SLOT]));
+    assert_ok(collide_world_step(world));
+}
+
+TEST(faults_in_a_tree_are_caught) {
+    open_row();
+    aabbi_bvh_t *tree = &world->broadphase.groups[world->broadphase.group_of[0]].tree;
+    const uint32_t at = tree->leaf_indices[10];
+    assert_caught(&tree->leaf_indices[10], 1, "an item knows its leaf");
+    assert_caught(&tree->parents[at / AABB_FANOUT], 1, "a node knows its parent");
+    assert_caught(&tree->item_count, 1, "a tree counts its items");
+}
+
+TEST(a_box_that_its_tree_has_not_been_told_of_is_caught) {
+    open_row();
+    const size_t sign_byte = sizeof(float) - 1;
+    assert_caught((uint8_t *)&world->colliders.boxes[10].min.x + sign_byte, 0x80,
+                  "a box is within the margin of the tree's");
+}
+
+TEST(faults_in_the_free_slots_are_caught) {
+    open_row();
+    assert_caught(&world->colliders.vacant->words[0], 1,
+                  "a slot is vacant if it is empty and has generations left");
+    assert_caught(&world->colliders.vacant_count, 2, "vacant slots are counted");
+    assert_caught(&world->colliders.users[3], 1,
+                  "a slot that is not dirty has its past properties");
+}
+
+TEST(faults_in_the_lists_are_caught) {
+    open_row();
+    aabbi_contacts_t *contacts = &world->contacts;
+    const uint32_t row = world->colliders.lists[10].first;
+    assert_caught(&contacts->rows.pairs[row], 4, "a row's pair matches its contact");
+    assert_caught(&contacts->rows.items[row].other_user, 1, "a contact has the other's past");
+    assert_caught(&contacts->rows.items[row].began, 1, "each contact that began has an event");
+    assert_caught(&contacts->pages->free_ranges[aabbi_room_class(3)], 1, "no row is in two ranges");
+}
+
+TEST(scratch_memory_that_outlives_its_call_is_caught_by_name) {
+    open_row();
+    aabbi_block_header_t block = {.name = "a forgotten block"};
+    world->context.arena.top = &block;
+    if (!setjmp(on_broken_rule)) aabbi_world_validate(world, verify);
+    world->context.arena.top = NULL;
+    assert_string_equal(broken_rule, "a forgotten block");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(faults_in_a_tree_are_caught),
+        WORLD_TEST(a_box_that_its_tree_has_not_been_told_of_is_caught),
+        WORLD_TEST(faults_in_the_free_slots_are_caught),
+        WORLD_TEST(faults_in_the_lists_are_caught),
+        WORLD_TEST(scratch_memory_that_outlives_its_call_is_caught_by_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
