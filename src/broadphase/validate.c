@@ -27,7 +27,7 @@ static bool check_member(void *data, uint32_t slot, const aabb_box_t *box) {
     const bool has_changed = aabbi_has_changed(colliders, slot);
     check->change_count += has_changed;
     const aabb_box_t reach =
-        has_changed & aabbi_group_has_margin(group) ? aabbi_add_margin(group, *box) : *box;
+        (has_changed & aabbi_group_has_margin(group)) ? aabbi_add_margin(group, *box) : *box;
     verify(aabb_contains(reach, colliders->boxes[slot]),
            "a box is within the margin of the tree's");
     return true;
