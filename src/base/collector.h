@@ -7,12 +7,13 @@
 #include "base/context.h"
 
 typedef struct aabbi_collector {
-    uint64_t limit; /* On the count. */
-    bool only_counts;
-    uint64_t *keys; /* In no set order. */
-    uint64_t capacity;
-    /* Goes on past the capacity, so that one more search will do. On a cache line of its own. */
+    /* Goes on past the capacity, so that one more search will do. The collector has a cache line to
+     * itself, since every worker writes this. */
     _Alignas(AABB_CACHE_LINE) atomic_ullong count;
+    uint64_t limit; /* On the count. */
+    uint64_t capacity;
+    uint64_t *keys; /* In no set order. */
+    bool only_counts;
 } aabbi_collector_t;
 
 /* For any worker. False once the limit has been passed, and then the search should end. */

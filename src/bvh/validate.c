@@ -61,7 +61,7 @@ void aabbi_bvh_validate(const aabbi_bvh_t *tree, aabbi_verify_fn *verify, aabbi_
 
 bool aabbi_bvh_has(const aabbi_bvh_t *tree, uint32_t id, aabbi_filter_bits_t filter) {
     const aabbi_entry_t *entry = &tree->entries[tree->leaf_indices[id]];
-    return (aabbi_target(entry) == id) &
+    return aabbi_target(entry) == id &&
            !(aabbi_fold_filter(filter.layers, filter.mask) & ~entry->filter_bits);
 }
 

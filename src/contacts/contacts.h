@@ -58,8 +58,9 @@ size_t aabbi_list_pairs(const aabbi_contacts_t *contacts, collide_pair_t *pairs,
 /* Marks the contacts that began at the last step, and those that the lists of the changed colliders
  * lead to. If it would be quicker to look at every contact, marks all and returns true. */
 bool aabbi_contacts_mark_stale(aabbi_contacts_t *contacts, uint32_t change_count);
-/* Marks the contact in which each of `selves` lists the same one of `others`, if there is one. */
-void aabbi_contacts_mark_pairs(void *contacts, const uint32_t *selves, const uint32_t *others,
+/* Marks the contact in which each of `selves` lists the same one of `others`, if there is one.
+ * `data` is the contacts. */
+void aabbi_contacts_mark_pairs(void *data, const uint32_t *selves, const uint32_t *others,
                                uint32_t count);
 
 /* ---- plan.c and commit.c ---- */
