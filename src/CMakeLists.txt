@@ -19,22 +19,26 @@ add_library(aabb
   bvh/build.c
   bvh/edit.c
   bvh/join.c
-  bvh/kd_build.c
+  bvh/kd_order.c
   bvh/kernel_avx2.c
+  bvh/kernel_avx512.c
   bvh/kernel_neon.c
   bvh/kernel_scalar.c
   bvh/kernel_simd128.c
   bvh/kernel_sse2.c
   bvh/measure.c
   bvh/refit.c
+  bvh/regroup.c
   bvh/search.c
-  bvh/str_build.c
+  bvh/str_order.c
   bvh/tree.c
   colliders/past.c
   colliders/slots.c
+  broadphase/bulk.c
   broadphase/edit.c
   broadphase/groups.c
   broadphase/new_pairs.c
+  broadphase/pair_cache.c
   broadphase/rebuild.c
   broadphase/reverse_contacts.c
   broadphase/search.c
@@ -43,6 +47,7 @@ add_library(aabb
   contacts/events.c
   contacts/hits.c
   contacts/kernel_avx2.c
+  contacts/kernel_avx512.c
   contacts/kernel_neon.c
   contacts/kernel_scalar.c
   contacts/kernel_simd128.c
@@ -52,8 +57,10 @@ add_library(aabb
   contacts/restore.c
   contacts/stale.c
   contacts/storage.c
+  world/add.c
   world/boxes.c
   world/edit.c
+  world/remove.c
   world/results.c
   world/step.c
   world/world.c
@@ -61,8 +68,11 @@ add_library(aabb
   snapshot/load.c
   snapshot/save.c
   query/casts.c
+  query/ignore.c
+  query/lowest.c
   query/nearest.c
   query/pairs.c
+  query/ray_batch.c
   query/region.c
   query/search.c
   move/body.c

@@ -15,6 +15,7 @@ aabb_test_flags(aabb_validators)
 add_library(aabb_test_model STATIC
   support/digest.c
   support/host.c
+  support/model_bulk.c
   support/model_edit.c
   support/model_move.c
   support/model_query.c
@@ -24,6 +25,7 @@ add_library(aabb_test_model STATIC
   support/room.c
   support/saved.c
   support/script.c
+  support/script_additions.c
   support/script_ask.c
   support/validate.c
   support/walker.c
@@ -54,7 +56,7 @@ aabb_test_flags(aabb_test_support)
 
 # The slowest first, so that a parallel run ends evenly.
 foreach(topic IN ITEMS step deferred_moves trees memory threads limits snapshot walks queries pairs
-    debug box_file boxes casts errors move platforms push_out validators world)
+    bulk debug box_file boxes casts errors move platforms push_out validators world)
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)
   aabb_test_flags(aabb_test_${topic})

@@ -1,5 +1,7 @@
 /* Where most colliders make short moves, the trees do not learn of them until the step, and the
  * step takes deep overlaps on trust. Neither may show. */
+#include "world/world.h"
+
 #include "test.h"
 
 static void nudge_every(model_t *model, uint32_t stride) {
@@ -50,7 +52,6 @@ TEST(so_do_those_of_a_crowd_too_large_for_the_cache) {
         nudge_every(&model, 1);
         if (round < 2) model_step(&model);
     }
-    /* Trees this large also keep their newest items in an insert buffer. */
     for (int i = 0; i < 300; i++) {
         const uint32_t slot = model.slot_count;
         model_edit(&model);
@@ -68,6 +69,37 @@ TEST(so_do_those_of_a_crowd_too_large_for_the_cache) {
     assert_true(ask(&model, 50) > 50);
     model_step(&model);
     model_close(&model);
+}
+
+static bool uses_pair_cache(const collide_world_t *of) {
+    for (size_t i = 0; i < AABB_MAX_PAIR_CACHES; i++)
+        if (of->broadphase.caches[i].horizon) return true;
+    return false;
+}
+
+/* One join serves several steps of a slow crowd. Each collider keeps its course, so pairs close in
+ * as fast as the cache allows for, and now and then the crowd speeds up or a few are edited. */
+TEST(a_slow_crowd_matches_a_nested_loop) {
+    for (uint32_t run = 0; run < 6; run++) {
+        const char *kernel = collide_kernel_name(run) ? collide_kernel_name(run) : "scalar";
+        model_t model = open_model(4 * (uint64_t)run + 20, 700, kernel);
+        uint32_t cached_count = 0;
+        for (int round = 0; round < 90; round++) {
+            const float speed = round % 29 == 28 ? 0.2f : 0.02f;
+            for (uint32_t i = 0; i < model.slot_count; i++) {
+                model_slot_t *slot = &model.slots[i];
+                if (!(slot->collider.flags & COLLIDE_DYNAMIC)) continue;
+                const aabb_vec_t delta = random_vec(&(random_t){.state = 77 * (uint64_t)i}, speed);
+                slot->collider.box = model_form(&model, aabb_translate(slot->collider.box, delta));
+                assert_ok(collide_world_set_box(model.world, slot->id, slot->collider.box));
+            }
+            for (int i = 0; round % 5 == 4 && i < 6; i++) model_edit(&model);
+            model_step(&model);
+            cached_count += uses_pair_cache(model.world);
+        }
+        assert_true(cached_count > 20);
+        model_close(&model);
+    }
 }
 
 /* Two boxes side by side, in a world that moves have been keeping busy. */
@@ -107,6 +139,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(queries_and_steps_match_a_nested_loop),
         WORLD_TEST(so_do_those_of_a_crowd_too_large_for_the_cache),
+        WORLD_TEST(a_slow_crowd_matches_a_nested_loop),
         WORLD_TEST(an_overlap_exactly_as_deep_as_both_moves_is_new),
         WORLD_TEST(a_bad_box_is_refused_however_close_to_the_old_one),
     };

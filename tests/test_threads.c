@@ -62,7 +62,9 @@ static script_t with_job_system(script_t script) {
 
 TEST(a_job_system_gets_only_large_worlds) {
     job_count = 0;
-    play(with_job_system(open_script(1, 500, 1)), 300);
+    script_t modest = with_job_system(open_script(1, 500, 1));
+    modest.uses_additions = false; /* A batch of rays may be large in any world. */
+    play(modest, 300);
     assert_int_equal(job_count, 0);
     assert_int_equal(play(with_job_system(open_script(2, LARGE, 1)), 150),
                      play(open_script(2, LARGE, 1), 150));
@@ -75,13 +77,14 @@ static void *read_world(void *context) {
         script_query(script);
         script_cast(script);
     }
+    for (int i = 0; i < 100; i++) script_cast_rays(script);
     digest_word(&script->digest, digest_of_world(script->world));
     digest_word(&script->digest, collide_world_checksum(script->world));
     return NULL;
 }
 
 TEST(many_threads_can_read_at_once) {
-    script_t script = open_script(1, 2000, 1), readers[4];
+    script_t script = open_script(1, 2000, 2), readers[4];
     script_play(&script, 100);
     pthread_t threads[COUNT_OF(readers)];
     for (size_t i = 0; i < COUNT_OF(readers); i++) {

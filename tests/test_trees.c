@@ -83,11 +83,32 @@ TEST(a_jump_across_long_thin_boxes_does_not_widen_searches) {
     assert_in_range(visits_of_a_search(world), 1, 10);
 }
 
+TEST(a_tree_that_is_never_rebuilt_does_not_decay) {
+    enum { COUNT = 12000 };
+    open_world(2);
+    random_t rng = {.state = 1};
+    for (int i = 0; i < COUNT; i++)
+        add_dynamic(aabb_from_center(random_vec(&rng, 120), VEC(1, 1, 1)), 1, 1);
+    assert_ok(collide_world_step(world));
+    const size_t at_first = visits_of_a_search(world);
+    const collide_view_t view = collide_world_view(world);
+    for (int frame = 0; frame < 300; frame++) {
+        for (int i = 0; i < COUNT / 12; i++) {
+            const uint32_t slot = random_below(&rng, COUNT);
+            const aabb_box_t box = aabb_translate(view.boxes[slot], random_vec(&rng, 6));
+            assert_ok(collide_world_set_box(world, view.ids[slot], box));
+        }
+        assert_ok(collide_world_step(world));
+    }
+    assert_in_range(visits_of_a_search(world), 1, 3 * at_first);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(searches_stay_short_in_a_world_that_is_never_stepped_again),
         WORLD_TEST(searches_stay_short_while_a_world_is_built),
         WORLD_TEST(steps_stay_short_whatever_share_of_a_crowd_jumps_however_far),
+        WORLD_TEST(a_tree_that_is_never_rebuilt_does_not_decay),
         WORLD_TEST(a_jump_across_long_thin_boxes_does_not_widen_searches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -40,7 +40,7 @@ TEST(faults_in_a_tree_are_caught) {
     aabbi_bvh_t *tree = &world->broadphase.groups[world->broadphase.group_of[0]].tree;
     const uint32_t at = tree->leaf_indices[10];
     assert_caught(&tree->leaf_indices[10], 1, "an item knows its leaf");
-    assert_caught(&tree->parents[at / AABB_FANOUT], 1, "a node knows its parent");
+    assert_caught(&aabbi_info(tree, at / AABB_FANOUT)->parent, 1, "a node knows its parent");
     assert_caught(&tree->item_count, 1, "a tree counts its items");
 }
 

@@ -16,18 +16,27 @@ AABB_INLINE uint32_t aabbi_page_count(uint32_t index_count) {
     return index_count / AABB_PAGE_SIZE + (index_count % AABB_PAGE_SIZE != 0);
 }
 
+_Static_assert(sizeof(aabbi_bit_page_t) == 65 * sizeof(uint64_t), "pages are a run of words");
+
+/* The offset of an index's word from the first page. Compilers do not find this short form. */
+AABB_INLINE size_t aabbi_word_offset(uint32_t index) {
+    return ((size_t)index / 64 + index / AABB_PAGE_SIZE) * sizeof(uint64_t) +
+           offsetof(aabbi_bit_page_t, words);
+}
+
 AABB_INLINE bool aabbi_bits_has(const aabbi_bit_page_t *pages, uint32_t index) {
-    return pages[index / AABB_PAGE_SIZE].words[index / 64 % 64] >> (index % 64) & 1;
+    const uint64_t *word = (const void *)((const char *)pages + aabbi_word_offset(index));
+    return *word >> (index % 64) & 1;
 }
 
 /* False if it was a member already. */
 AABB_INLINE bool aabbi_bits_add(aabbi_bit_page_t *pages, uint32_t index) {
-    aabbi_bit_page_t *page = &pages[index / AABB_PAGE_SIZE];
-    const size_t word = index / 64 % 64;
-    const uint64_t old = page->words[word];
+    uint64_t *word = (void *)((char *)pages + aabbi_word_offset(index));
+    const uint64_t old = *word;
     if (old >> (index % 64) & 1) return false;
-    page->words[word] = old | (uint64_t)1 << (index % 64);
-    if (AABB_UNLIKELY(!old)) page->used_words |= (uint64_t)1 << word;
+    *word = old | (uint64_t)1 << (index % 64);
+    if (AABB_UNLIKELY(!old))
+        pages[index / AABB_PAGE_SIZE].used_words |= (uint64_t)1 << index / 64 % 64;
     return true;
 }
 

@@ -27,7 +27,7 @@
 #define AABB_COLD __attribute__((cold, noinline))
 #define AABB_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define AABB_PREFETCH(address) __builtin_prefetch(address)
-#define AABB_UNROLL _Pragma("GCC unroll 8")
+#define AABB_UNROLL _Pragma("GCC unroll 16")
 #else
 #include <intrin.h>
 #define AABB_INLINE static __forceinline

@@ -25,25 +25,35 @@ static uint32_t saved_registers(void) {
 }
 #endif
 
-static bool detect_avx2(void) {
+static bool has_all(uint32_t word, uint32_t bits) { return (word & bits) == bits; }
+
+static int detect_vectors(void) {
     const uint32_t popcnt = 1U << 23, osxsave = 1U << 27, avx = 1U << 28, avx2 = 1U << 5;
-    const uint32_t features = popcnt | osxsave | avx, xmm_and_ymm = 6;
+    const uint32_t ymm_state = 0x06, zmm_state = 0xE6;
     uint32_t words[4];
     identify(0, words);
-    if (words[EAX] < 7) return false;
+    if (words[EAX] < 7) return AABB_CPU_SSE2;
     identify(1, words);
-    if ((words[ECX] & features) != features) return false;
-    if ((saved_registers() & xmm_and_ymm) != xmm_and_ymm) return false;
+    if (!has_all(words[ECX], popcnt | osxsave | avx)) return AABB_CPU_SSE2;
+    const uint32_t saved = saved_registers();
     identify(7, words);
-    return words[EBX] & avx2;
+    if (!has_all(saved, ymm_state) || !has_all(words[EBX], avx2)) return AABB_CPU_SSE2;
+
+    /* VBMI2 is not used. The CPUs that lack it lower their clocks for 512-bit instructions, which
+     * would slow the rest of a game. */
+    const uint32_t bmi = 1U << 3 | 1U << 8, f_dq_bw_vl = 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31;
+    const uint32_t vbmi2 = 1U << 6;
+    return has_all(saved, zmm_state) && has_all(words[EBX], bmi | f_dq_bw_vl) &&
+                   has_all(words[ECX], vbmi2)
+               ? AABB_CPU_AVX512
+               : AABB_CPU_AVX2;
 }
 
-bool aabbi_cpu_has_avx2(void) {
+int aabbi_cpu_vectors(void) {
     /* Remembered, because CPUID takes tens of microseconds under a hypervisor. */
-    enum { UNKNOWN, ABSENT, PRESENT };
     static atomic_int answer;
-    if (answer == UNKNOWN) answer = detect_avx2() ? PRESENT : ABSENT;
-    return answer == PRESENT;
+    if (!answer) answer = detect_vectors();
+    return answer;
 }
 
 uint64_t aabbi_float_mode(void) { return _mm_getcsr(); }

@@ -5,8 +5,9 @@
 #include "base/compiler.h"
 
 #ifdef AABB_X86
-/* The CPU has AVX2 and POPCNT, and the OS saves the wide registers. */
-bool aabbi_cpu_has_avx2(void);
+/* The widest vectors that the CPU has and the OS saves. */
+enum { AABB_CPU_SSE2 = 1, AABB_CPU_AVX2, AABB_CPU_AVX512 };
+int aabbi_cpu_vectors(void);
 #endif
 
 /* This thread's rounding and denormal settings. */

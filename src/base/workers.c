@@ -60,3 +60,11 @@ void aabbi_workers_run(const aabbi_workers_t *workers, uint64_t item_count, aabb
         for (uint32_t i = 0; i < task_count; i++) task(data, i, 0);
     }
 }
+
+void aabbi_workers_try_run(const aabbi_workers_t *workers, uint64_t item_count, aabbi_task_fn *task,
+                           void *data, uint32_t task_count) {
+    const bool has_workers =
+        aabbi_workers_for(workers, item_count) > 1 && !atomic_exchange(workers->are_taken, true);
+    aabbi_workers_run(workers, has_workers ? item_count : 0, task, data, task_count);
+    if (has_workers) atomic_store(workers->are_taken, false);
+}

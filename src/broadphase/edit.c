@@ -1,6 +1,16 @@
 /* Edits to single colliders: adding, removing and moving them. */
 #include "broadphase/group.h"
 
+/* Margins, as shares of a leaf's side. A narrow one slows searches little, and any move may ask for
+ * it. A wide one is allowed only while more than a few moves need it, so that one fast mover does
+ * not slow every search. */
+static const float narrow_margin = 1.0f / 3, wide_margin = 2;
+
+enum {
+    MEMBERS_PER_FAST_MOVE = 64,
+    WIDE_STEPS = 8 /* Fast moves are not counted meanwhile, so the need is then shown anew. */
+};
+
 static aabbi_group_t *group_of(aabbi_broadphase_t *broadphase, uint32_t slot) {
     AABB_ASSERT(aabbi_broadphase_has(broadphase, slot));
     return &broadphase->groups[broadphase->group_of[slot]];
@@ -16,53 +26,51 @@ bool aabbi_broadphase_prepare(aabbi_broadphase_t *broadphase, uint32_t flags,
 void aabbi_broadphase_regroup(aabbi_broadphase_t *broadphase, uint32_t slot, uint32_t group) {
     if (aabbi_broadphase_has(broadphase, slot)) {
         aabbi_group_t *old = group_of(broadphase, slot);
-        /* A tree that defers moves is about to be refitted anyway. */
-        aabbi_bvh_remove(&old->tree, slot, !old->defers_moves);
+        aabbi_bvh_remove(&old->tree, slot);
         broadphase->group_of[slot] = AABB_NO_GROUP;
         if (!old->tree.item_count) aabbi_reset_group(old);
     }
     if (group == AABB_NO_GROUP) return;
-    const aabbi_bvh_item_t item = aabbi_item_of_slot(broadphase->colliders, slot);
-    aabbi_admit(broadphase, group, slot);
+    const aabbi_colliders_t *colliders = broadphase->colliders;
+    const aabbi_bvh_item_t item = aabbi_item_of_slot(colliders, slot);
+    aabbi_admit(broadphase, group, colliders->flags[slot],
+                (aabbi_filter_bits_t){colliders->layers[slot], colliders->masks[slot]}, 1);
+    broadphase->group_of[slot] = (uint8_t)group;
     aabbi_bvh_insert(&broadphase->groups[group].tree, &item);
     broadphase->groups[group].insertions++;
 }
 
-/* False if out of memory. */
-static bool reinsert(aabbi_broadphase_t *broadphase, uint32_t slot) {
+void aabbi_update_slot(aabbi_broadphase_t *broadphase, uint32_t slot) {
     aabbi_group_t *group = group_of(broadphase, slot);
-    if (!aabbi_reserve_in_group(broadphase, group)) return false;
-    aabbi_bvh_reinsert(&group->tree, slot, &broadphase->colliders->boxes[slot]);
-    group->insertions++;
-    return true;
+    if (!aabbi_bvh_move(&group->tree, slot, &broadphase->colliders->boxes[slot])) return;
+    if (aabbi_reserve_in_group(broadphase, group)) {
+        aabbi_bvh_reinsert(&group->tree, slot);
+        group->insertions++;
+    } else {
+        aabbi_bvh_keep_in_leaf(&group->tree, slot);
+    }
 }
 
-void aabbi_update_slot(aabbi_broadphase_t *broadphase, uint32_t slot, const aabb_box_t *from) {
-    if (aabbi_bvh_update(&group_of(broadphase, slot)->tree, slot,
-                         &broadphase->colliders->boxes[slot], from))
-        (void)reinsert(broadphase, slot);
+static bool is_within(const aabbi_group_t *group, lanes_t shift, float share) {
+    const lanes_t limit = lanes_mul(lanes_load(group->leaf_sides), lanes_splat(share));
+    return !lanes_mask(lanes_less(lanes_min(limit, lanes_splat(AABB_MAX_MARGIN)), shift));
 }
 
-static bool try_to_defer(aabbi_group_t *group, lanes_t shift) {
-    if (!group->defers_moves || lanes_mask(lanes_less(lanes_load(group->max_margin), shift)))
-        return false;
+bool aabbi_broadphase_try_to_defer(aabbi_broadphase_t *broadphase, uint32_t slot, lanes_t shift) {
+    aabbi_group_t *group = group_of(broadphase, slot);
+    if (!group->defers_moves || !is_within(group, shift, wide_margin)) return false;
+    if (!group->wide_steps && !is_within(group, shift, narrow_margin)) {
+        if (++group->fast_moves <= group->tree.item_count / MEMBERS_PER_FAST_MOVE) return false;
+        group->wide_steps = WIDE_STEPS;
+    }
     /* FLT_MIN, since a host that flushes denormals finds no distance between close faces. */
     const lanes_t least = lanes_set(FLT_MIN, FLT_MIN, FLT_MIN, 0);
     lanes_store(group->margin, lanes_max(lanes_max(lanes_load(group->margin), shift), least));
+    group->moves++;
     return true;
 }
 
-bool aabbi_broadphase_move_first(aabbi_broadphase_t *broadphase, uint32_t slot, lanes_t shift,
-                                 bool may_defer) {
-    aabbi_group_t *group = group_of(broadphase, slot);
-    const aabb_box_t *box = &broadphase->colliders->boxes[slot];
-    group->moves++;
-    if (may_defer && try_to_defer(group, shift)) return true;
-    if (aabbi_bvh_enlarge(&group->tree, slot, box) && !reinsert(broadphase, slot))
-        (void)aabbi_bvh_update(&group->tree, slot, box, NULL);
-    return false;
-}
-
-void aabbi_broadphase_move_again(aabbi_broadphase_t *broadphase, uint32_t slot) {
-    aabbi_update_slot(broadphase, slot, NULL);
+void aabbi_broadphase_move(aabbi_broadphase_t *broadphase, uint32_t slot, bool is_first) {
+    group_of(broadphase, slot)->moves += is_first;
+    aabbi_update_slot(broadphase, slot);
 }

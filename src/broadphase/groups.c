@@ -1,11 +1,13 @@
 /* Which group a collider joins, and what the groups know of their members. */
 #include "broadphase/group.h"
 
-void aabbi_broadphase_init(aabbi_broadphase_t *broadphase, const aabbi_colliders_t *colliders) {
+void aabbi_broadphase_init(aabbi_broadphase_t *broadphase, const aabbi_colliders_t *colliders,
+                           bool is_2d) {
     broadphase->colliders = colliders;
     broadphase->context = colliders->context;
     for (uint32_t group = 0; group < AABB_MAX_GROUPS; group++)
-        broadphase->groups[group].tree.context = colliders->context;
+        broadphase->groups[group].tree =
+            (aabbi_bvh_t){.context = colliders->context, .is_2d = is_2d};
 }
 
 bool aabbi_broadphase_reserve_slots(aabbi_broadphase_t *broadphase, uint32_t capacity) {
@@ -23,7 +25,10 @@ bool aabbi_broadphase_reserve_slots(aabbi_broadphase_t *broadphase, uint32_t cap
     return true;
 }
 
-void aabbi_reset_group(aabbi_group_t *group) { *group = (aabbi_group_t){.tree = group->tree}; }
+void aabbi_reset_group(aabbi_group_t *group) {
+    *group = (aabbi_group_t){.tree = group->tree};
+    group->tree.is_transient = false;
+}
 
 void aabbi_broadphase_clear(aabbi_broadphase_t *broadphase) {
     if (!broadphase->group_count) return;
@@ -38,6 +43,8 @@ void aabbi_broadphase_clear(aabbi_broadphase_t *broadphase) {
 void aabbi_broadphase_free(aabbi_broadphase_t *broadphase) {
     for (uint32_t group = 0; group < AABB_MAX_GROUPS; group++)
         aabbi_bvh_free(&broadphase->groups[group].tree);
+    for (uint32_t cache = 0; cache < AABB_MAX_PAIR_CACHES; cache++)
+        aabbi_buffer_free(&broadphase->context->allocator, &broadphase->caches[cache].buffer);
     aabbi_buffer_free(&broadphase->context->allocator, &broadphase->group_buffer);
     aabbi_buffer_free(&broadphase->context->allocator, &broadphase->leaf_index_buffer);
 }
@@ -77,17 +84,17 @@ uint32_t aabbi_choose_group(const aabbi_broadphase_t *broadphase, uint32_t flags
     return AABB_STATIC_GROUP + 1 + hash % (AABB_MAX_GROUPS - 1);
 }
 
-void aabbi_admit(aabbi_broadphase_t *broadphase, uint32_t group, uint32_t slot) {
-    AABB_ASSERT(group < AABB_MAX_GROUPS && !aabbi_broadphase_has(broadphase, slot));
-    const aabbi_colliders_t *colliders = broadphase->colliders;
+void aabbi_admit(aabbi_broadphase_t *broadphase, uint32_t group, uint32_t flags,
+                 aabbi_filter_bits_t filter, uint32_t count) {
+    AABB_ASSERT(group < AABB_MAX_GROUPS);
     aabbi_group_t *own = &broadphase->groups[group];
-    own->any.layers |= colliders->layers[slot];
-    own->any.mask |= colliders->masks[slot];
-    own->missed.layers |= ~colliders->layers[slot];
-    own->missed.mask |= ~colliders->masks[slot];
-    own->has_skipped |= (colliders->flags[slot] & COLLIDE_SKIP_FIRST_STEP) != 0;
-    own->other_changes++;
-    broadphase->group_of[slot] = (uint8_t)group;
+    own->any.layers |= filter.layers;
+    own->any.mask |= filter.mask;
+    own->missed.layers |= ~filter.layers;
+    own->missed.mask |= ~filter.mask;
+    own->has_skipped |= (flags & COLLIDE_SKIP_FIRST_STEP) != 0;
+    /* It only has to reach the count of members, and must not wrap around. */
+    own->other_changes = AABB_MIN(own->other_changes + count, AABB_MAX_SLOTS);
     broadphase->group_count = AABB_MAX(broadphase->group_count, group + 1);
 }
 

@@ -6,11 +6,15 @@
 #include "base/collector.h"
 #include "broadphase/group.h"
 
+/* With more exempt colliders than this, marking them costs more than the cull saves, and probing
+ * for them costs more than a cache of pairs does. */
+enum { MEMBERS_PER_CULL_EXEMPTION = 4, MEMBERS_PER_CACHE_EXEMPTION = 16 };
+
 typedef struct search {
     aabbi_collector_t collector;
     aabbi_broadphase_t *broadphase;
-    /* If the join is uniform, then on each side either all see all of the other, or none sees any.
-     */
+    bool culls, may_cache; /* Whether joins use the persistent-pair cull, and the pair cache. */
+    /* If a join is uniform, each side sees all of the other or none of it. */
     bool is_uniform, sees[2];
     uint32_t key_bits[2]; /* For each side, what makes a slot a sort key. */
 } search_t;
@@ -37,7 +41,7 @@ AABB_INLINE uint32_t keep_new(const aabbi_colliders_t *colliders, const aabbi_pa
             aabbi_corners_overlap(aabbi_load_corners(pasts[i][0]), aabbi_load_corners(pasts[i][1]));
         const uint32_t is_dirty = any_dirty ? (marks[a] | marks[b]) & AABB_DIRTY : 0;
         kept[kept_count] = aabbi_pair(a, b);
-        kept_count += (uint32_t)!overlapped | is_dirty;
+        kept_count += ((uint32_t)!overlapped | is_dirty) != 0;
     }
     return (uint32_t)kept_count;
 }
@@ -87,13 +91,23 @@ static bool collect(void *data, aabbi_pair_batch_t *batch) {
     return !count || aabbi_collector_add(&search->collector, pairs, count);
 }
 
+/* Whether some bit is in every mask of the one, and among the layers of each of the other. */
+static bool sees_all(const aabbi_group_t *own, const aabbi_group_t *other) {
+    return ~own->missed.mask & ~other->missed.layers;
+}
+
+/* As a join takes them. The groups meet. */
+static uint64_t layers_between(const aabbi_group_t *a, const aabbi_group_t *b) {
+    if (!a->has_skipped && !b->has_skipped && (sees_all(a, b) || sees_all(b, a))) return 0;
+    return (a->any.layers & b->any.mask) | (a->any.mask & b->any.layers);
+}
+
 /* ---- Busy groups ---- */
 
 /* A pair that overlaps by more than both can have moved must have overlapped before. */
 static aabbi_persistent_cull_t cull_for(const aabbi_colliders_t *colliders, const aabbi_group_t *a,
                                         const aabbi_group_t *b) {
-    aabbi_persistent_cull_t cull = {.marks = colliders->marks};
-    if (colliders->dirty_count || colliders->any_jumped) cull.exempt = AABB_DIRTY | AABB_JUMPED;
+    aabbi_persistent_cull_t cull = {.has_exempt = colliders->exempt_count != 0};
     for (int axis = 0; axis < AABB_AXES; axis++)
         cull.depth[axis] = (a->step_margin[axis] + b->step_margin[axis]) * AABB_MARGIN_PADDING;
     return cull;
@@ -102,40 +116,32 @@ static aabbi_persistent_cull_t cull_for(const aabbi_colliders_t *colliders, cons
 static bool join_groups(search_t *search, aabbi_group_t *a, aabbi_group_t *b) {
     const bool a_is_smaller = a->tree.item_count <= b->tree.item_count;
     const aabbi_group_t *const sides[2] = {a_is_smaller ? a : b, a_is_smaller ? b : a};
-    const bool has_skipped = a->has_skipped || b->has_skipped;
-    search->is_uniform = !has_skipped;
+    search->is_uniform = !a->has_skipped && !b->has_skipped;
     for (int side = 0; side < 2; side++) {
         const aabbi_group_t *own = sides[side], *other = sides[!side];
-        /* Some bit is in every mask of the one, and among the layers of each of the other. */
-        search->sees[side] = (~own->missed.mask & ~other->missed.layers) != 0;
+        search->sees[side] = sees_all(own, other);
         search->is_uniform &= search->sees[side] || !(own->any.mask & other->any.layers);
         search->key_bits[side] =
             own == &search->broadphase->groups[AABB_STATIC_GROUP] ? 0 : AABB_KEY_DYNAMIC;
     }
     const aabbi_persistent_cull_t cull = cull_for(search->broadphase->colliders, a, b);
-    aabbi_join_t join = {.found = collect,
-                         .data = search,
-                         .cull = &cull,
-                         .ignores_filters = (search->sees[0] || search->sees[1]) && !has_skipped};
-    if (!aabbi_bvh_join(&sides[0]->tree, &sides[1]->tree, &join)) return false;
-    a->last_work += join.work;
-    if (b != a) b->last_work += join.work;
+    const aabbi_group_t *groups = search->broadphase->groups;
+    aabbi_group_join_t request = {{(uint32_t)(sides[0] - groups), (uint32_t)(sides[1] - groups)},
+                                  {.found = collect,
+                                   .data = search,
+                                   .cull = search->culls ? &cull : NULL,
+                                   .layers = layers_between(a, b)},
+                                  search->may_cache};
+    if (!aabbi_join_groups(search->broadphase, &request)) return false;
+    a->last_work += request.join.work;
+    if (b != a) b->last_work += request.join.work;
     return true;
 }
 
 /* ---- Quiet groups ---- */
 
-/* A probe finds itself, and two that have both changed find each other. */
 static bool collect_probed(void *data, aabbi_pair_batch_t *batch) {
-    const aabbi_colliders_t *colliders = ((const search_t *)data)->broadphase->colliders;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < batch->count; i++) {
-        const uint32_t probe = batch->sides[0][i], other = batch->sides[1][i];
-        batch->sides[0][kept] = probe;
-        batch->sides[1][kept] = other;
-        kept += (uint32_t)(probe < other) | (uint32_t)!aabbi_has_changed(colliders, other);
-    }
-    batch->count = kept;
+    aabbi_keep_each_pair_once(batch, ((const search_t *)data)->broadphase->colliders->changed);
     return collect(data, batch);
 }
 
@@ -144,15 +150,20 @@ static bool probe_group(search_t *search, uint32_t target, uint32_t quiet_groups
                         aabbi_bvh_item_t *probes) {
     const aabbi_broadphase_t *broadphase = search->broadphase;
     uint32_t probing_groups = 0, count = 0;
-    for (uint32_t group = 0; group < broadphase->group_count; group++)
-        if (aabbi_group_changes(&broadphase->groups[group]) &&
-            aabbi_groups_meet(broadphase, group, target))
-            probing_groups |= quiet_groups & 1U << group;
+    uint64_t layers = 0;
+    for (uint32_t rest = quiet_groups; rest; rest &= rest - 1) {
+        const uint32_t number = aabbi_lowest_bit(rest);
+        const aabbi_group_t *group = &broadphase->groups[number];
+        if (!aabbi_group_changes(group) || !aabbi_groups_meet(broadphase, number, target)) continue;
+        probing_groups |= 1U << number;
+        if (layers_between(group, &broadphase->groups[target]))
+            layers = broadphase->groups[target].any.layers | broadphase->groups[target].any.mask;
+    }
     aabbi_bit_cursor_t changed = aabbi_changed_slots(broadphase->colliders);
     for (uint32_t slot; probing_groups && aabbi_bits_next(&changed, &slot);)
         if (probing_groups >> broadphase->group_of[slot] & 1)
             probes[count++] = aabbi_item_of_slot(broadphase->colliders, slot);
-    aabbi_join_t join = {.found = collect_probed, .data = search};
+    aabbi_join_t join = {.found = collect_probed, .data = search, .layers = layers};
     return aabbi_bvh_probe(&broadphase->groups[target].tree, probes, count, &join);
 }
 
@@ -170,25 +181,48 @@ static bool probe_groups(search_t *search, uint32_t quiet_groups, uint64_t chang
 
 /* ---- The search ---- */
 
+static void set_exempt(const aabbi_broadphase_t *broadphase, bool is_exempt) {
+    aabbi_bit_cursor_t exempt = aabbi_exempt_slots(broadphase->colliders);
+    for (uint32_t slot; broadphase->colliders->exempt_count && aabbi_bits_next(&exempt, &slot);)
+        if (aabbi_broadphase_has(broadphase, slot))
+            aabbi_bvh_set_exempt(&broadphase->groups[broadphase->group_of[slot]].tree, slot,
+                                 is_exempt);
+}
+
+/* Joins each busy group with itself and with all the others. */
+static bool join_busy_groups(search_t *search, uint32_t quiet_groups, uint64_t member_count) {
+    aabbi_broadphase_t *broadphase = search->broadphase;
+    const uint32_t exempt_count = broadphase->colliders->exempt_count;
+    search->culls = exempt_count < member_count / MEMBERS_PER_CULL_EXEMPTION;
+    search->may_cache = exempt_count < member_count / MEMBERS_PER_CACHE_EXEMPTION;
+    if (search->culls) set_exempt(broadphase, true);
+    bool has_memory = true;
+    for (uint32_t a = 0; a < broadphase->group_count; a++)
+        for (uint32_t b = 0; b <= a && has_memory; b++)
+            if (!(quiet_groups >> a & quiet_groups >> b & 1) && aabbi_groups_meet(broadphase, a, b))
+                has_memory = join_groups(search, &broadphase->groups[a], &broadphase->groups[b]);
+    if (search->culls) set_exempt(broadphase, false);
+    return has_memory;
+}
+
 static bool search_groups(void *data) {
     search_t *search = data;
     aabbi_broadphase_t *broadphase = search->broadphase;
-    uint64_t quiet_changes = 0;
+    uint64_t quiet_changes = 0, busy_members = 0;
     uint32_t quiet_groups = 0;
-    for (uint32_t a = 0; a < broadphase->group_count; a++) {
-        aabbi_group_t *group = &broadphase->groups[a];
+    for (uint32_t number = 0; number < broadphase->group_count; number++) {
+        aabbi_group_t *group = &broadphase->groups[number];
         AABB_ASSERT(!aabbi_group_has_margin(group));
-        const bool is_busy = aabbi_group_is_busy(group);
         group->last_work = 0;
-        quiet_groups |= (uint32_t)!is_busy << a;
-        quiet_changes += is_busy ? 0 : aabbi_group_changes(group);
-        for (uint32_t b = 0; b <= a; b++) {
-            if ((is_busy || !(quiet_groups >> b & 1)) && aabbi_groups_meet(broadphase, a, b) &&
-                !join_groups(search, group, &broadphase->groups[b]))
-                return false;
+        if (aabbi_group_is_busy(group)) {
+            busy_members += group->tree.item_count;
+        } else {
+            quiet_groups |= 1U << number;
+            quiet_changes += aabbi_group_changes(group);
         }
     }
-    return !quiet_changes || probe_groups(search, quiet_groups, quiet_changes);
+    return (!busy_members || join_busy_groups(search, quiet_groups, busy_members)) &&
+           (!quiet_changes || probe_groups(search, quiet_groups, quiet_changes));
 }
 
 collide_status_t aabbi_broadphase_find_new_pairs(aabbi_broadphase_t *broadphase, uint64_t expected,

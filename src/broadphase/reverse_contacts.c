@@ -13,7 +13,7 @@ static bool needs_probe(const aabbi_broadphase_t *broadphase, uint32_t slot, uin
     const uint8_t marks = colliders->marks[slot];
     const bool saw_all = !(marks & AABB_DIRTY) && colliders->masks[slot] & ~group->missed.layers;
     return !saw_all && colliders->past_ids[slot] != COLLIDE_NONE &&
-           group->any.mask & colliders->past_layers[slot] &&
+           group->any.mask & colliders->past_identities[slot].layers &&
            (number != AABB_STATIC_GROUP || marks & AABB_WAS_DYNAMIC);
 }
 
@@ -36,12 +36,15 @@ bool aabbi_broadphase_find_reverse_contacts(const aabbi_broadphase_t *broadphase
     bool has_memory = probes != NULL;
     for (uint32_t group = 0; has_memory && group < broadphase->group_count; group++) {
         if (!broadphase->groups[group].any.mask) continue;
+        join.layers = broadphase->groups[group].any.mask;
         uint32_t count = 0;
         aabbi_bit_cursor_t changed = aabbi_changed_slots(colliders);
         for (uint32_t slot; aabbi_bits_next(&changed, &slot);)
             if (needs_probe(broadphase, slot, group))
-                probes[count++] = (aabbi_bvh_item_t){
-                    colliders->past_boxes[slot], slot, {.layers = colliders->past_layers[slot]}};
+                probes[count++] =
+                    (aabbi_bvh_item_t){colliders->past_boxes[slot],
+                                       slot,
+                                       {.layers = colliders->past_identities[slot].layers}};
         has_memory = aabbi_bvh_probe(&broadphase->groups[group].tree, probes, count, &join);
     }
     aabbi_close_scope(arena, scope);

@@ -5,11 +5,9 @@
 /* Any slower, and the time to cross a unit would overflow. */
 static const float least_speed = 1e-37f;
 
-bool aabbi_broadphase_filters_exactly(const aabbi_broadphase_t *broadphase, uint64_t layers) {
-    uint64_t in_use = 0;
-    for (uint32_t group = 0; group < broadphase->group_count; group++)
-        in_use |= broadphase->groups[group].any.layers;
-    return aabbi_bvh_filters_exactly(in_use) || !(in_use & ~layers);
+/* As a tree's search takes them: 0 if every member is on one of the layers. */
+static uint64_t layers_to_test(const aabbi_group_t *group, uint64_t layers) {
+    return layers & ~group->missed.layers ? 0 : layers & group->any.layers;
 }
 
 /* ---- Trees with a margin ---- */
@@ -22,11 +20,16 @@ typedef struct relay {
     void *data;
 } relay_t;
 
-static bool relay_visit(void *data, uint32_t slot, const aabb_box_t *old_box) {
-    (void)old_box;
+static bool relay_visit(void *data, uint32_t *slots, uint32_t count) {
     const relay_t *relay = data;
-    const aabb_box_t *box = &relay->boxes[slot];
-    return !aabbi_boxes_overlap(box, relay->region) || relay->visit(relay->data, slot, box);
+    const aabb_box_t *region = relay->region;
+    const aabbi_corners_t corners = {lanes_load3(&region->min), lanes_load3(&region->max)};
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t slot = slots[kept] = slots[i];
+        kept += aabbi_corners_overlap(aabbi_load_corners(&relay->boxes[slot]), corners);
+    }
+    return !kept || relay->visit(relay->data, slots, kept);
 }
 
 static float relay_meet(void *data, uint32_t slot, const aabb_box_t *old_box, float limit) {
@@ -37,65 +40,104 @@ static float relay_meet(void *data, uint32_t slot, const aabb_box_t *old_box, fl
 
 /* ---- Searches ---- */
 
+/* Begins on the next few trees. False if there are none left. */
+AABB_INLINE bool begin_trees(aabbi_broadphase_search_t *search) {
+    const aabbi_broadphase_t *broadphase = search->broadphase;
+    uint32_t number = search->next_group, count = 0;
+    for (; number < broadphase->group_count && count < AABB_TREES_AT_ONCE; number++) {
+        const aabbi_group_t *group = &broadphase->groups[number];
+        if (!(search->layers & group->any.layers)) continue;
+        const bool has_margin = search->has_margin[count] = aabbi_group_has_margin(group);
+        aabbi_bvh_search_t *own = &search->begun[count++];
+        own->tree = &group->tree;
+        own->kind = search->kind;
+        own->box = has_margin ? aabbi_add_margin(group, search->box) : search->box;
+        memcpy(own->inverse_delta, search->inverse_delta, sizeof own->inverse_delta);
+        own->layers = layers_to_test(group, search->layers);
+        aabbi_bvh_begin_search(own);
+    }
+    search->next_group = number;
+    search->begun_count = count;
+    return count;
+}
+
+AABB_INLINE void init_search(aabbi_broadphase_search_t *search,
+                             const aabbi_broadphase_t *broadphase, aabbi_search_kind_t kind,
+                             uint64_t layers, const aabb_box_t *box) {
+    search->broadphase = broadphase;
+    search->kind = kind;
+    search->box = *box;
+    memset(search->inverse_delta, 0, sizeof search->inverse_delta);
+    search->layers = layers;
+    search->next_group = 0;
+}
+
 bool aabbi_broadphase_overlap(const aabbi_broadphase_t *broadphase, uint64_t layers,
                               const aabb_box_t *box, aabbi_visit_fn *visit, void *data) {
-    for (uint32_t number = 0; number < broadphase->group_count; number++) {
-        const aabbi_group_t *group = &broadphase->groups[number];
-        const uint64_t wanted = layers & group->any.layers;
-        if (!wanted) continue;
-        if (aabbi_group_has_margin(group)) {
-            relay_t relay = {broadphase->colliders->boxes, box, visit, NULL, data};
-            const aabb_box_t wider = aabbi_add_margin(group, *box);
-            if (!aabbi_bvh_overlap(&group->tree, &wider, wanted, relay_visit, &relay)) return false;
-        } else if (!aabbi_bvh_overlap(&group->tree, box, wanted, visit, data)) {
-            return false;
+    aabbi_broadphase_search_t search;
+    init_search(&search, broadphase, AABB_SEARCH_REGION, layers, box);
+    relay_t relay = {broadphase->colliders->boxes, box, visit, NULL, data};
+    while (begin_trees(&search)) {
+        /* The statics come first, and their leaves are the least likely to have arrived. */
+        for (uint32_t i = search.begun_count; i--;) {
+            if (!(search.has_margin[i] ? aabbi_bvh_visit_all(&search.begun[i], relay_visit, &relay)
+                                       : aabbi_bvh_visit_all(&search.begun[i], visit, data)))
+                return false;
         }
     }
     return true;
 }
 
-static void search_in_order(const aabbi_broadphase_t *broadphase, uint64_t layers,
-                            aabbi_ordered_search_t *search, float limit) {
-    for (uint32_t number = 0; number < broadphase->group_count; number++) {
-        const aabbi_group_t *group = &broadphase->groups[number];
-        search->layers = layers & group->any.layers;
-        if (!search->layers) continue;
-        if (aabbi_group_has_margin(group)) {
-            relay_t relay = {broadphase->colliders->boxes, NULL, NULL, search->meet, search->data};
-            aabbi_ordered_search_t wider = *search;
-            wider.box = aabbi_add_margin(group, search->box);
-            wider.meet = relay_meet;
-            wider.data = &relay;
-            limit = aabbi_bvh_search_in_order(&group->tree, &wider, limit);
-        } else {
-            limit = aabbi_bvh_search_in_order(&group->tree, search, limit);
+static void meet_in_order(aabbi_broadphase_search_t *search, float limit, aabbi_meet_fn *meet,
+                          void *data) {
+    relay_t relay = {search->broadphase->colliders->boxes, NULL, NULL, meet, data};
+    do {
+        for (uint32_t i = search->begun_count; i--;)
+            limit = search->has_margin[i]
+                        ? aabbi_bvh_meet_in_order(&search->begun[i], limit, relay_meet, &relay)
+                        : aabbi_bvh_meet_in_order(&search->begun[i], limit, meet, data);
+    } while (begin_trees(search));
+}
+
+void aabbi_broadphase_begin_cast(const aabbi_broadphase_t *broadphase, uint64_t layers,
+                                 const aabb_box_t *box, aabb_vec_t delta,
+                                 aabbi_broadphase_search_t *search) {
+    init_search(search, broadphase, AABB_SEARCH_CAST, layers, box);
+    /* A 2D box is met at any z, even one beyond its own. */
+    if (AABB_MAX(-box->min.z, box->max.z) + fabsf(delta.z) >= AABB_LIMIT) {
+        search->box.min.z = -4 * AABB_LIMIT;
+        search->box.max.z = 4 * AABB_LIMIT;
+        delta.z = 0;
+    }
+    AABB_UNROLL
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        const float speed = fabsf(aabbi_on(&delta, axis));
+        search->inverse_delta[axis] = speed < least_speed ? INFINITY : 1 / aabbi_on(&delta, axis);
+        if (AABB_UNLIKELY(speed < least_speed && speed > 0)) {
+            float *min = aabbi_at(&search->box.min, axis), *max = aabbi_at(&search->box.max, axis);
+            *min = aabbi_next_down(*min - least_speed);
+            *max = aabbi_next_up(*max + least_speed);
         }
     }
+    (void)begin_trees(search);
+}
+
+void aabbi_broadphase_finish_cast(aabbi_broadphase_search_t *search, aabbi_meet_fn *meet,
+                                  void *data) {
+    meet_in_order(search, 1, meet, data);
 }
 
 void aabbi_broadphase_cast(const aabbi_broadphase_t *broadphase, uint64_t layers, aabb_box_t box,
                            aabb_vec_t delta, aabbi_meet_fn *meet, void *data) {
-    /* A 2D box is met at any z, even one beyond its own. */
-    if (AABB_MAX(-box.min.z, box.max.z) + fabsf(delta.z) >= AABB_LIMIT) {
-        box.min.z = -4 * AABB_LIMIT;
-        box.max.z = 4 * AABB_LIMIT;
-        delta.z = 0;
-    }
-    aabbi_ordered_search_t search = {.is_cast = true, .meet = meet, .data = data};
-    for (int axis = 0; axis < AABB_AXES; axis++) {
-        const float speed = fabsf(aabbi_on(&delta, axis));
-        const float min = aabbi_on(&box.min, axis), max = aabbi_on(&box.max, axis);
-        const bool is_too_slow = speed > 0 && speed < least_speed;
-        *aabbi_at(&search.box.min, axis) = is_too_slow ? aabbi_next_down(min - least_speed) : min;
-        *aabbi_at(&search.box.max, axis) = is_too_slow ? aabbi_next_up(max + least_speed) : max;
-        search.inverse_delta[axis] = speed < least_speed ? INFINITY : 1 / speed;
-        search.goes_back[axis] = aabbi_on(&delta, axis) < 0 ? UINT32_MAX : 0;
-    }
-    search_in_order(broadphase, layers, &search, 1);
+    aabbi_broadphase_search_t search;
+    aabbi_broadphase_begin_cast(broadphase, layers, &box, delta, &search);
+    meet_in_order(&search, 1, meet, data);
 }
 
 void aabbi_broadphase_nearest(const aabbi_broadphase_t *broadphase, uint64_t layers,
                               aabb_vec_t point, float limit, aabbi_meet_fn *meet, void *data) {
-    aabbi_ordered_search_t search = {.box = {point, point}, .meet = meet, .data = data};
-    search_in_order(broadphase, layers, &search, limit);
+    aabbi_broadphase_search_t search;
+    init_search(&search, broadphase, AABB_SEARCH_NEAREST, layers, &(aabb_box_t){point, point});
+    (void)begin_trees(&search);
+    meet_in_order(&search, limit, meet, data);
 }

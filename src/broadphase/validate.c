@@ -7,8 +7,10 @@ typedef struct member_check {
     uint32_t number, change_count;
 } member_check_t;
 
-static bool check_member(void *data, uint32_t slot, const aabb_box_t *box) {
+static void check_member(void *data, const aabbi_bvh_item_t *item) {
     member_check_t *check = data;
+    const uint32_t slot = item->id;
+    const aabb_box_t *box = &item->box;
     aabbi_verify_fn *verify = check->verify;
     const aabbi_colliders_t *colliders = check->broadphase->colliders;
     const aabbi_group_t *group = &check->broadphase->groups[check->number];
@@ -22,7 +24,8 @@ static bool check_member(void *data, uint32_t slot, const aabb_box_t *box) {
            "a group knows its members' filter bits");
     if (colliders->flags[slot] & COLLIDE_SKIP_FIRST_STEP)
         verify(group->has_skipped, "a group knows of its skipped colliders");
-    verify(aabbi_bvh_has(&group->tree, slot, aabbi_filter_of_slot(colliders, slot)),
+    const aabbi_filter_bits_t filter = aabbi_filter_of_slot(colliders, slot);
+    verify(!((item->filter.layers ^ filter.layers) | (item->filter.mask ^ filter.mask)),
            "a tree has its items' filter bits");
     const bool has_changed = aabbi_has_changed(colliders, slot);
     check->change_count += has_changed;
@@ -30,7 +33,6 @@ static bool check_member(void *data, uint32_t slot, const aabb_box_t *box) {
         (has_changed & aabbi_group_has_margin(group)) ? aabbi_add_margin(group, *box) : *box;
     verify(aabb_contains(reach, colliders->boxes[slot]),
            "a box is within the margin of the tree's");
-    return true;
 }
 
 void aabbi_broadphase_validate(const aabbi_broadphase_t *broadphase, aabbi_verify_fn *verify) {

@@ -21,61 +21,52 @@ typedef struct aabbi_bvh_item {
 } aabbi_bvh_item_t;
 
 /* The column of leaf indices has this many rows past the highest id, for reading ahead. */
-enum { AABB_BVH_SPARE_ROWS = 24 };
+enum { AABB_BVH_SPARE_ROWS = 8 };
 
-/* All zeros, and then the first two fields, make an empty tree. */
+/* All zeros, and then the first three fields, make an empty tree. */
 typedef struct aabbi_bvh {
     aabbi_context_t *context;
     /* Where each item is, by id. The owner provides the rows, and may share them among trees. NULL
      * for a tree that is never edited. */
     uint32_t *leaf_indices;
+    bool is_2d; /* All its boxes have the same z, and all that search it overlap that. */
+    /* The owner will soon refit or rebuild it, so edits need not keep it in good shape. */
+    bool is_transient;
     uint32_t item_count;
 
     /* The rest is the module's own. */
     uint32_t height;
-    struct aabbi_entry *entries;
-    uint32_t *parents; /* The entry that points at each node. In a free node, the next one. */
-    struct aabbi_node *nodes;
-    uint32_t insert_buffer, buffered_count; /* Its node and its items, or 0 and 0. */
-    uint32_t node_count, node_capacity;     /* Free nodes included. */
+    uint32_t node_count, node_capacity; /* Free nodes included. */
     uint32_t first_free, free_count;
-    aabbi_buffer_t entry_buffer, parent_buffer, node_buffer;
+    uintptr_t *node_table;
+    aabbi_buffer_t table_buffer;
 } aabbi_bvh_t;
 
 void aabbi_bvh_clear(aabbi_bvh_t *tree);
 void aabbi_bvh_free(aabbi_bvh_t *tree);
 
-/* ---- Single items ---- */
+/* ---- Single items. No edit takes time in proportion to the tree. ---- */
 
 /* After this, one insertion cannot fail. */
 bool aabbi_bvh_reserve(aabbi_bvh_t *tree);
-/* In a large tree, new items wait in an insert buffer, which searches look in too. */
 void aabbi_bvh_insert(aabbi_bvh_t *tree, const aabbi_bvh_item_t *item);
-/* Empties the insert buffer, as a refit or a join needs it to be. */
-void aabbi_bvh_flush(aabbi_bvh_t *tree);
-/* Unless it `tightens`, the nodes above stay as large as they were. */
-void aabbi_bvh_remove(aabbi_bvh_t *tree, uint32_t id, bool tightens);
+void aabbi_bvh_remove(aabbi_bvh_t *tree, uint32_t id);
 void aabbi_bvh_set_filter(aabbi_bvh_t *tree, uint32_t id, aabbi_filter_bits_t filter);
 
-/* Three ways to give an item a new box, cheapest first. Each returns whether the item would be
- * better off in another leaf. */
-
-/* Only enlarges the nodes above it. Does nothing if it returns true: growing to hold a jump would
- * slow searches all along the way. */
-bool aabbi_bvh_enlarge(aabbi_bvh_t *tree, uint32_t id, const aabb_box_t *box);
-/* Fits the nodes above it. `from` is its box at its last update, or NULL for the tree's. */
-bool aabbi_bvh_update(aabbi_bvh_t *tree, uint32_t id, const aabb_box_t *box,
-                      const aabb_box_t *from);
-/* Removes and inserts it, after aabbi_bvh_reserve(). */
-void aabbi_bvh_reinsert(aabbi_bvh_t *tree, uint32_t id, const aabb_box_t *box);
+/* Gives an item a new box. Returns whether it would now be better off in another leaf. In that
+ * case the next call must be one of the two below. */
+bool aabbi_bvh_move(aabbi_bvh_t *tree, uint32_t id, const aabb_box_t *box);
+/* After aabbi_bvh_reserve(). */
+void aabbi_bvh_reinsert(aabbi_bvh_t *tree, uint32_t id);
+void aabbi_bvh_keep_in_leaf(aabbi_bvh_t *tree, uint32_t id);
 
 /* ---- The whole tree ---- */
 
-/* Items to build from. Their boxes are valid, and the 8 bytes past each can be read. */
+/* What a build reads. Boxes are valid, and the float past each can be read. */
 typedef struct aabbi_bvh_source {
-    const aabb_box_t *boxes; /* By id. */
-    const uint32_t *ids;     /* NULL for 0 to count - 1. */
-    uint32_t count;
+    const aabb_box_t *boxes; /* By id, for the tree's own items too. */
+    const uint32_t *new_ids; /* Items to add. NULL for 0 to new_count - 1. */
+    uint32_t new_count;
     aabbi_filter_bits_t filter; /* Of every item, unless there is a function. */
     aabbi_filter_bits_t (*filter_of)(const void *data, uint32_t id);
     const void *data;
@@ -83,65 +74,86 @@ typedef struct aabbi_bvh_source {
 
 /* Options for a build. */
 enum {
-    AABB_BUILD_FOR_SEARCHES = 1 << 0, /* Takes longer, and makes searches from the top quicker. */
-    AABB_BUILD_ONCE = 1 << 1          /* Keeps no scratch memory for another. */
+    AABB_BUILD_FOR_SEARCHES = 1 << 0,  /* Takes longer, and makes searches from the top quicker. */
+    AABB_BUILD_FOR_INSERTIONS = 1 << 1 /* Leaves a little room in each leaf. */
 };
 
-/* These two replace the tree with a full one. If out of memory, they leave it as it was. */
-bool aabbi_bvh_build(aabbi_bvh_t *tree, const aabbi_bvh_source_t *source, uint32_t options);
-/* Of its own items. If there are `boxes`, each item first takes its box from there, by id. */
-bool aabbi_bvh_rebuild(aabbi_bvh_t *tree, const aabb_box_t *boxes, uint32_t options);
-/* Fits every node to what is below it. `boxes` is as for a rebuild. */
+/* Makes room in the tree for a build of `item_count` items, and says how much scratch memory that
+ * needs. */
+bool aabbi_bvh_reserve_build(aabbi_bvh_t *tree, uint32_t item_count);
+uint64_t aabbi_bvh_build_size(uint32_t item_count);
+/* Builds the tree anew, of its own items and the new ones. Cannot fail. */
+void aabbi_bvh_build(aabbi_bvh_t *tree, const aabbi_bvh_source_t *source, uint32_t options,
+                     void *scratch);
+/* Gives back most of the room that a build has left unused. */
+void aabbi_bvh_trim(aabbi_bvh_t *tree);
+/* Gives each item its box from a column like a source's, and fits every node. */
 void aabbi_bvh_refit(aabbi_bvh_t *tree, const aabb_box_t *boxes);
 
 /* ---- Measures, for deciding when to rebuild ---- */
 
 /* The tree is not empty. */
 aabb_box_t aabbi_bvh_bounds(const aabbi_bvh_t *tree);
-/* The half perimeter of a typical leaf. */
-float aabbi_bvh_leaf_size(const aabbi_bvh_t *tree);
-/* Just after a build: on each axis, the shortest side of a node of 64 items. */
-aabb_vec_t aabbi_bvh_thinnest_branch(const aabbi_bvh_t *tree);
-/* Whether edits have made it so tall that it must be rebuilt before the next insertion. */
+
+typedef struct aabbi_leaf_sample {
+    float typical_size; /* A half perimeter. */
+    aabb_vec_t least_sides;
+} aabbi_leaf_sample_t;
+
+aabbi_leaf_sample_t aabbi_bvh_sample_leaves(const aabbi_bvh_t *tree);
+/* Whether edits have made it so tall that it must be rebuilt before more insertions. */
 bool aabbi_bvh_is_too_tall(const aabbi_bvh_t *tree);
 
-/* ---- Searches. They offer every item that could matter and a few that do not. ---- */
+/* ---- Searches ----
+ *
+ * A search begins, which takes it down toward the leaves and starts loading them, and is then
+ * finished. Other work in between, such as beginning another search, hides the wait for memory. */
 
-/* Whether searches offer only items on the wanted layers, if the tree's are among these. */
-bool aabbi_bvh_filters_exactly(uint64_t layers);
+enum { AABB_CURSOR_NODES = 96 };
 
-/* Returns false to end the search. */
-typedef bool aabbi_visit_fn(void *data, uint32_t id, const aabb_box_t *box);
+/* How far a search has got. It is the module's own. */
+typedef struct aabbi_bvh_cursor {
+    _Alignas(AABB_CACHE_LINE) uint32_t nodes[AABB_CURSOR_NODES];
+    float keys[AABB_CURSOR_NODES];
+    /* Those from `next` to `level_end` have this height, and the rest are their children. */
+    uint32_t next, level_end, count, height;
+} aabbi_bvh_cursor_t;
 
-/* Offers the items on `layers` that overlap the box, in no set order. False if a visit ended it. */
-bool aabbi_bvh_overlap(const aabbi_bvh_t *tree, const aabb_box_t *box, uint64_t layers,
-                       aabbi_visit_fn *visit, void *data);
+typedef enum aabbi_search_kind {
+    AABB_SEARCH_REGION, /* The items that overlap the box, in no set order. */
+    AABB_SEARCH_CAST,   /* An item's key is the time at which the box, as it moves, touches it. */
+    AABB_SEARCH_NEAREST /* An item's key is the square of its distance from the box. */
+} aabbi_search_kind_t;
 
+/* The tree is not empty. */
+typedef struct aabbi_bvh_search {
+    const aabbi_bvh_t *tree;
+    aabbi_search_kind_t kind;
+    aabb_box_t box;
+    float inverse_delta[AABB_AXES]; /* 0 unless it is a cast. */
+    uint64_t layers;                /* Only items on these are offered. 0 offers all. */
+    aabbi_bvh_cursor_t cursor;
+} aabbi_bvh_search_t;
+
+/* Gets a batch of ids, and may overwrite them. Returns false to end the search. */
+typedef bool aabbi_visit_fn(void *data, uint32_t *ids, uint32_t count);
 /* Gets an item whose key may be within the limit. Returns the limit, which it may lower. */
 typedef float aabbi_meet_fn(void *data, uint32_t id, const aabb_box_t *box, float limit);
 
-/* A box that moves, and then an item's key is the time at which they touch. Or one that does not,
- * and then it is the square of their distance. */
-typedef struct aabbi_ordered_search {
-    aabb_box_t box;
-    float inverse_delta[AABB_AXES]; /* 1 / |delta| */
-    uint32_t goes_back[AABB_AXES];  /* All bits, or none. */
-    bool is_cast;
-    uint64_t layers;
-    aabbi_meet_fn *meet;
-    void *data;
-} aabbi_ordered_search_t;
-
-/* Low keys tend to come first. Returns the last limit. */
-float aabbi_bvh_search_in_order(const aabbi_bvh_t *tree, const aabbi_ordered_search_t *search,
-                                float limit);
+void aabbi_bvh_begin_search(aabbi_bvh_search_t *search);
+/* For a region. False if a visit ended the search. */
+bool aabbi_bvh_visit_all(const aabbi_bvh_search_t *search, aabbi_visit_fn *visit, void *data);
+/* For the other kinds. Low keys tend to come first. A cast's limit is at most 1. Returns the last
+ * limit. */
+float aabbi_bvh_meet_in_order(const aabbi_bvh_search_t *search, float limit, aabbi_meet_fn *meet,
+                              void *data);
 
 /* ---- Joins ---- */
 
 enum { AABB_MAX_PAIR_BATCH = 512 };
 
 typedef struct aabbi_pair_batch {
-    uint32_t sides[2][AABB_MAX_PAIR_BATCH];
+    _Alignas(AABB_CACHE_LINE) uint32_t sides[2][AABB_MAX_PAIR_BATCH];
     uint32_t count;
 } aabbi_pair_batch_t;
 
@@ -149,19 +161,24 @@ typedef struct aabbi_pair_batch {
  * Returns false to end the join. */
 typedef bool aabbi_found_fn(void *data, aabbi_pair_batch_t *pairs);
 
-/* Drops the pairs that would still overlap if either were moved by `depth` on any axis, unless one
- * of them has an `exempt` bit in its byte of `marks`. */
+/* Drops the pairs that would still overlap if either were moved by `depth` on any axis. */
 typedef struct aabbi_persistent_cull {
     float depth[AABB_AXES];
-    const uint8_t *marks;
-    uint8_t exempt;
+    bool has_exempt; /* Whether any item of either tree is. */
 } aabbi_persistent_cull_t;
+
+/* No pair of an exempt item is culled. Only joins may use a tree while any item is exempt. */
+void aabbi_bvh_set_exempt(const aabbi_bvh_t *tree, uint32_t id, bool is_exempt);
 
 typedef struct aabbi_join {
     aabbi_found_fn *found; /* Runs on the context's workers, unless the join is serial. */
     void *data;
     const aabbi_persistent_cull_t *cull; /* May be NULL. */
-    bool ignores_filters;                /* A hint that they would cull no pair. */
+    /* If not NULL, boxes count as overlapping if they are less than this far apart on each axis. It
+     * is at least FLT_MIN. */
+    const float *padding;
+    /* The layers that can make a pair, or 0 if one of any two items sees the other. */
+    uint64_t layers;
     bool is_serial;
     uint64_t work; /* Each join adds the nodes that it visits. */
 } aabbi_join_t;
@@ -178,10 +195,8 @@ bool aabbi_bvh_probe(const aabbi_bvh_t *tree, const aabbi_bvh_item_t *probes, ui
 /* ---- validate.c, for tests ---- */
 
 /* Checks the structure, and offers every item. */
-void aabbi_bvh_validate(const aabbi_bvh_t *tree, aabbi_verify_fn *verify, aabbi_visit_fn *visit,
-                        void *data);
-/* Whether the tree has the item, with at least these filter bits. */
-bool aabbi_bvh_has(const aabbi_bvh_t *tree, uint32_t id, aabbi_filter_bits_t filter);
+void aabbi_bvh_validate(const aabbi_bvh_t *tree, aabbi_verify_fn *verify,
+                        void (*visit)(void *data, const aabbi_bvh_item_t *item), void *data);
 /* How many nodes a search of the box visits. */
 size_t aabbi_bvh_count_visits(const aabbi_bvh_t *tree, const aabb_box_t *box);
 

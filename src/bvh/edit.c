@@ -1,260 +1,278 @@
 /* Inserting, removing and moving one item, in time proportional to the tree's height. */
-#include "bvh/bounds.h"
+#include "bvh/fit.h"
 #include "bvh/kernel.h"
 
-enum { ALL_CHILDREN = (1 << AABB_FANOUT) - 1, SPLIT_COUNT = AABB_FANOUT + 1 };
+enum { SPLIT_COUNT = AABB_FANOUT + 1 };
 
-static void put(aabbi_bvh_t *tree, uint32_t node, uint32_t child, const aabbi_entry_t *entry) {
-    const uint32_t at = node * AABB_FANOUT + child;
-    tree->entries[at] = *entry;
-    tree->nodes[node].used_children |= (uint8_t)(1U << child);
-    (tree->nodes[node].height == 1 ? tree->leaf_indices : tree->parents)[aabbi_target(entry)] = at;
+/* A leaf may grow this much from its built size before it sheds the items that stretch it. */
+static const float tolerated_growth = 1.25f;
+/* A move that alone makes a leaf this much larger is a jump, which even a transient tree follows:
+ * holding it would slow searches all along the way. */
+static const float jump_growth = 2;
+
+/* ---- Bounds ---- */
+
+AABB_INLINE aabbi_corners_t corners_at(const aabbi_node_t *node, uint32_t entry, bool is_2d) {
+    const float(*faces)[AABB_SIDES][AABB_FANOUT] = node->faces;
+    return (aabbi_corners_t){
+        lanes_set(faces[AABB_X][AABB_LOW][entry], faces[AABB_Y][AABB_LOW][entry],
+                  is_2d ? -AABB_LIMIT : faces[AABB_Z][AABB_LOW][entry], 0),
+        lanes_set(faces[AABB_X][AABB_HIGH][entry], faces[AABB_Y][AABB_HIGH][entry],
+                  is_2d ? AABB_LIMIT : faces[AABB_Z][AABB_HIGH][entry], 0)};
 }
 
+AABB_INLINE aabbi_corners_t corners_of(const aabb_box_t *box) {
+    return (aabbi_corners_t){lanes_set(box->min.x, box->min.y, box->min.z, 0),
+                             lanes_set(box->max.x, box->max.y, box->max.z, 0)};
+}
+
+/* Returns whether that changed the entry. */
+AABB_INLINE bool set_box_at(const aabbi_bvh_t *tree, uint32_t at, const aabb_box_t *box) {
+    aabbi_node_t *node = aabbi_node_at(tree, at);
+    const aabbi_corners_t old = corners_at(node, at % AABB_FANOUT, tree->is_2d);
+    aabbi_node_set_box(node, at % AABB_FANOUT, box, tree->is_2d ? 2 : AABB_AXES);
+    return aabbi_equal_axes(old, corners_of(box)) != AABB_XYZ;
+}
+
+/* Fits a node's entry to it, and so on upward. Returns how many entries changed. */
+static uint32_t fit_boxes(const aabbi_bvh_t *tree, uint32_t node) {
+    uint32_t count = 0;
+    for (; node; count++) {
+        const aabb_box_t bounds = aabbi_bounds_of_node(aabbi_node(tree, node), tree->is_2d);
+        const uint32_t at = aabbi_info(tree, node)->parent;
+        if (!set_box_at(tree, at, &bounds)) break;
+        node = at / AABB_FANOUT;
+    }
+    return count;
+}
+
+static void fit_filters(const aabbi_bvh_t *tree, uint32_t node) {
+    while (node) {
+        const aabbi_filter_bits_t any = aabbi_node_any_filter(aabbi_node(tree, node));
+        const uint32_t at = aabbi_info(tree, node)->parent;
+        const aabbi_filter_bits_t old =
+            aabbi_node_filter(aabbi_node_at(tree, at), at % AABB_FANOUT);
+        if (any.layers == old.layers && any.mask == old.mask) return;
+        aabbi_node_set_filter(aabbi_node_at(tree, at), at % AABB_FANOUT, any);
+        node = at / AABB_FANOUT;
+    }
+}
+
+/* Counts an edit of a node that is still in the tree. */
+static void wear_above(aabbi_bvh_t *tree, uint32_t node) {
+    const uint32_t above = aabbi_info(tree, node)->parent / AABB_FANOUT;
+    if (above && !tree->is_transient) aabbi_tree_add_wear(tree, above);
+}
+
+/* ---- Inserting ---- */
+
+static void put(const aabbi_bvh_t *tree, uint32_t node, const aabbi_entry_t *value) {
+    aabbi_node_info_t *info = aabbi_info(tree, node);
+    const uint32_t entry = aabbi_lowest_bit(~(uint32_t)info->used);
+    info->used |= (uint16_t)(1U << entry);
+    aabbi_node_set_entry(aabbi_node(tree, node), entry, value);
+    aabbi_link_child(tree, info->height, value->id, node * AABB_FANOUT + entry);
+}
+
+static void take_out(const aabbi_bvh_t *tree, uint32_t at) {
+    aabbi_node_clear_entry(aabbi_node_at(tree, at), at % AABB_FANOUT);
+    aabbi_info(tree, at / AABB_FANOUT)->used &= (uint16_t) ~(1U << at % AABB_FANOUT);
+}
+
+static uint32_t take_empty_node(aabbi_bvh_t *tree, uint32_t height) {
+    const uint32_t node = aabbi_tree_take_node(tree, height);
+    aabbi_node_clear(aabbi_node(tree, node));
+    return node;
+}
+
+/* The entry that is to point at a node which has just been split. */
 static aabbi_entry_t entry_for(const aabbi_bvh_t *tree, uint32_t node) {
-    aabbi_entry_t entry;
-    aabbi_bounds_store(&entry, aabbi_bounds_of_node(aabbi_node_entries(tree, node), node));
+    const aabbi_entry_t entry = {aabbi_bounds_of_node(aabbi_node(tree, node), tree->is_2d), node,
+                                 aabbi_node_any_filter(aabbi_node(tree, node))};
+    aabbi_info(tree, node)->built_size = aabbi_half_perimeter(&entry.box);
     return entry;
 }
 
-static int widest_axis(const aabbi_entry_t entries[SPLIT_COUNT]) {
-    lanes_t low = lanes_splat(INFINITY), high = lanes_splat(-INFINITY);
-    for (int i = 0; i < SPLIT_COUNT; i++) {
-        const aabbi_bounds_t box = aabbi_bounds_load(&entries[i]);
-        low = lanes_min(low, lanes_sub(box.low, box.high));
-        high = lanes_max(high, lanes_sub(box.low, box.high));
+/* Twice the centres of a full node's entries and one more, on the axis where they spread most. */
+static void find_middles(const aabbi_node_t *node, const aabb_box_t *extra,
+                         float middles[SPLIT_COUNT]) {
+    float widest = -1;
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        float own[SPLIT_COUNT];
+        own[AABB_FANOUT] = aabbi_on(&extra->min, axis) + aabbi_on(&extra->max, axis);
+        lanes_t low = lanes_splat(own[AABB_FANOUT]), high = low;
+        for (int i = 0; i < AABB_FANOUT; i += LANE_COUNT) {
+            const lanes_t sums = lanes_add(lanes_load(&node->faces[axis][AABB_LOW][i]),
+                                           lanes_load(&node->faces[axis][AABB_HIGH][i]));
+            lanes_store(&own[i], sums);
+            low = lanes_min(low, sums);
+            high = lanes_max(high, sums);
+        }
+        float negated[LANE_COUNT];
+        lanes_store(negated, lanes_least(lanes_sub(lanes_least(low), high)));
+        if (-negated[0] > widest) memcpy(middles, own, sizeof own);
+        widest = AABB_MAX(-negated[0], widest);
     }
-    float spreads[LANE_COUNT];
-    lanes_store(spreads, lanes_sub(high, low));
-    const int axis = spreads[AABB_Y] > spreads[AABB_X] ? AABB_Y : AABB_X;
-    return spreads[AABB_Z] > spreads[axis] ? AABB_Z : axis;
 }
 
 /* Shares a full node's entries and one more with a new node, which it returns. */
 static uint32_t split(aabbi_bvh_t *tree, uint32_t node, const aabbi_entry_t *extra) {
-    aabbi_entry_t *own = aabbi_node_entries(tree, node), entries[SPLIT_COUNT];
-    for (int child = 0; child < AABB_FANOUT; child++) {
-        entries[child] = own[child];
-        own[child] = aabbi_empty_entry();
-    }
-    entries[AABB_FANOUT] = *extra;
-    tree->nodes[node].used_children = 0;
-
-    const int axis = widest_axis(entries);
     float middles[SPLIT_COUNT];
-    for (int i = 0; i < SPLIT_COUNT; i++) middles[i] = aabbi_entry_middle(&entries[i], axis);
+    find_middles(aabbi_node(tree, node), &extra->box, middles);
+    int32_t ranks[AABB_FANOUT] = {0};
+    for (int32_t other = 0; other < SPLIT_COUNT; other++)
+        for (int32_t i = 0; i < AABB_FANOUT; i++)
+            ranks[i] +=
+                (middles[other] < middles[i]) | ((middles[other] == middles[i]) & (other < i));
+    uint32_t leaving = 0, leaving_count = 0;
+    for (uint32_t i = 0; i < AABB_FANOUT; i++)
+        leaving |= (uint32_t)(ranks[i] > SPLIT_COUNT / 2) << i;
 
-    const uint32_t halves[2] = {node, aabbi_tree_take_node(tree, tree->nodes[node].height)};
-    const uint32_t kept = (SPLIT_COUNT + 1) / 2;
-    uint32_t ranks[SPLIT_COUNT] = {0};
-    AABB_UNROLL
-    for (int i = 1; i < SPLIT_COUNT; i++) {
-        AABB_UNROLL
-        for (int j = 0; j < i; j++) {
-            const uint32_t is_before = middles[i] < middles[j];
-            ranks[j] += is_before;
-            ranks[i] += 1 - is_before;
-        }
+    const uint32_t sibling = take_empty_node(tree, aabbi_info(tree, node)->height);
+    for (; leaving; leaving &= leaving - 1, leaving_count++) {
+        const uint32_t entry = aabbi_lowest_bit(leaving);
+        const aabbi_entry_t value = aabbi_node_entry(aabbi_node(tree, node), entry);
+        take_out(tree, node * AABB_FANOUT + entry);
+        put(tree, sibling, &value);
     }
-    for (int i = 0; i < SPLIT_COUNT; i++)
-        put(tree, halves[ranks[i] / kept], ranks[i] % kept, &entries[i]);
-    return halves[1];
+    put(tree, leaving_count < SPLIT_COUNT / 2 ? sibling : node, extra);
+    return sibling;
 }
 
 static void raise_root(aabbi_bvh_t *tree) {
-    const uint32_t root = aabbi_tree_take_node(tree, ++tree->height);
-    put(tree, root, 0, &tree->entries[AABB_ROOT]);
-    tree->entries[AABB_ROOT].tagged_target = AABB_TARGET_TAG + root;
-    tree->parents[root] = AABB_ROOT;
+    aabbi_node_t *top = aabbi_node_at(tree, AABB_ROOT);
+    const aabbi_entry_t old_root = aabbi_node_entry(top, AABB_ROOT);
+    top->children[AABB_ROOT] = take_empty_node(tree, ++tree->height);
+    put(tree, top->children[AABB_ROOT], &old_root);
 }
 
-static void put_in_buffer(aabbi_bvh_t *tree, const aabbi_entry_t *item) {
-    if (!tree->insert_buffer) {
-        tree->insert_buffer = aabbi_tree_take_node(tree, 1);
-        tree->parents[tree->insert_buffer] = AABB_INSERT_BUFFER;
-        tree->entries[AABB_INSERT_BUFFER].tagged_target = AABB_TARGET_TAG + tree->insert_buffer;
+static void grow_ancestors(const aabbi_bvh_t *tree, uint32_t node, const aabbi_entry_t *item) {
+    const aabbi_corners_t added = corners_of(&item->box);
+    while (node) {
+        const uint32_t at = aabbi_info(tree, node)->parent, entry = at % AABB_FANOUT;
+        aabbi_node_t *above = aabbi_node_at(tree, at);
+        const aabbi_corners_t old = corners_at(above, entry, false);
+        const aabbi_corners_t grown = aabbi_corners_union(old, added);
+        const aabbi_filter_bits_t filter = aabbi_node_filter(above, entry);
+        const bool lacks_bits =
+            (item->filter.layers & ~filter.layers) | (item->filter.mask & ~filter.mask);
+        if (lacks_bits) {
+            aabbi_node_set_filter(above, entry, aabbi_filter_union(filter, item->filter));
+        } else if (aabbi_equal_axes(old, grown) == AABB_XYZ) {
+            return;
+        }
+        const aabb_box_t box = aabbi_box_of_corners(grown);
+        aabbi_node_set_box(above, entry, &box, AABB_AXES);
+        node = at / AABB_FANOUT;
     }
-    put(tree, tree->insert_buffer, tree->buffered_count++, item);
-}
-
-static void grow_ancestors(const aabbi_bvh_t *tree, uint32_t leaf, const aabbi_entry_t *item) {
-    const aabbi_bounds_t box = aabbi_bounds_of_entry(item);
-    uint32_t at = tree->parents[leaf];
-    for (uint32_t height = tree->height; height; height--, at = aabbi_above(tree, at)) {
-        aabbi_entry_grow(&tree->entries[at], box);
-        tree->entries[at].filter_bits |= item->filter_bits;
-    }
-}
-
-static void insert_at(aabbi_bvh_t *tree, uint32_t leaf, const aabbi_entry_t *item) {
-    aabbi_entry_t entry = *item;
-    uint32_t node = leaf;
-    grow_ancestors(tree, leaf, item);
-    while (tree->nodes[node].used_children == ALL_CHILDREN) {
-        if (tree->parents[node] == AABB_ROOT) raise_root(tree);
-        entry = entry_for(tree, split(tree, node, &entry));
-        tree->entries[tree->parents[node]] = entry_for(tree, node);
-        node = tree->parents[node] / AABB_FANOUT;
-    }
-    put(tree, node, aabbi_lowest_bit(~(uint32_t)tree->nodes[node].used_children), &entry);
-}
-
-/* Shrinks the entries above entry `at` to fit. */
-static void tighten(aabbi_bvh_t *tree, uint32_t at) {
-    while (at != AABB_ROOT) {
-        const uint32_t node = at / AABB_FANOUT;
-        const aabbi_bounds_t tight = aabbi_bounds_of_node(aabbi_node_entries(tree, node), node);
-        at = tree->parents[node];
-        const aabbi_bounds_t old = aabbi_bounds_load(&tree->entries[at]);
-        const lanes_t same =
-            lanes_and(lanes_equal(tight.low, old.low), lanes_equal(tight.high, old.high));
-        if (lanes_mask(same) == (1U << LANE_COUNT) - 1) return;
-        aabbi_bounds_store(&tree->entries[at], tight);
-    }
-}
-
-/* Drops roots that have only one child. */
-static void lower_root(aabbi_bvh_t *tree) {
-    for (; tree->height > 1; tree->height--) {
-        const uint32_t root = aabbi_target(&tree->entries[AABB_ROOT]);
-        const uint32_t child_mask = tree->nodes[root].used_children;
-        if (child_mask & (child_mask - 1)) return;
-        tree->entries[AABB_ROOT] = aabbi_node_entries(tree, root)[aabbi_lowest_bit(child_mask)];
-        tree->parents[aabbi_target(&tree->entries[AABB_ROOT])] = AABB_ROOT;
-        aabbi_tree_give_node(tree, root);
-    }
-}
-
-void aabbi_bvh_flush(aabbi_bvh_t *tree) {
-    const uint32_t count = tree->buffered_count;
-    if (!count) return;
-    aabbi_entry_t items[AABB_FANOUT];
-    uint32_t leaves[AABB_FANOUT];
-    memcpy(items, aabbi_node_entries(tree, tree->insert_buffer), sizeof items);
-    aabbi_tree_give_node(tree, tree->insert_buffer);
-    tree->insert_buffer = tree->buffered_count = 0;
-    aabbi_bvh_kernel(tree)->choose_leaves(tree, items, count, leaves);
-    for (uint32_t i = 0; i < count; i++) insert_at(tree, leaves[i], &items[i]);
-}
-
-static void insert(aabbi_bvh_t *tree, const aabbi_entry_t *item) {
-    if (++tree->item_count < AABB_MIN_BUFFERED_TREE) {
-        uint32_t leaf;
-        aabbi_bvh_kernel(tree)->choose_leaves(tree, item, 1, &leaf);
-        insert_at(tree, leaf, item);
-        return;
-    }
-    put_in_buffer(tree, item);
-    if (tree->buffered_count == AABB_FANOUT) aabbi_bvh_flush(tree);
 }
 
 void aabbi_bvh_insert(aabbi_bvh_t *tree, const aabbi_bvh_item_t *item) {
-    const aabbi_entry_t entry = aabbi_entry_of_item(item);
-    insert(tree, &entry);
+    const uint32_t leaf = aabbi_bvh_kernel(tree)->choose_leaf(tree, &item->box);
+    tree->item_count++;
+    aabbi_prefetch_node(aabbi_node(tree, leaf));
+    grow_ancestors(tree, leaf, item);
+    aabbi_entry_t entry = *item;
+    uint32_t node = leaf;
+    while (aabbi_info(tree, node)->used == AABB_ALL_ENTRIES) {
+        if (aabbi_info(tree, node)->parent == AABB_ROOT) raise_root(tree);
+        entry = entry_for(tree, split(tree, node, &entry));
+        const aabbi_entry_t kept = entry_for(tree, node);
+        const uint32_t at = aabbi_info(tree, node)->parent;
+        aabbi_node_set_entry(aabbi_node_at(tree, at), at % AABB_FANOUT, &kept);
+        node = at / AABB_FANOUT;
+    }
+    put(tree, node, &entry);
+
+    if (tree->is_transient) return;
+    /* This is the best leaf that there is, so it must not shed the item at its next move. */
+    aabbi_node_info_t *info = aabbi_info(tree, leaf);
+    const aabb_box_t bounds = aabbi_box_at(tree, info->parent);
+    const float least_built_size = aabbi_half_perimeter(&bounds) * 2 / (1 + tolerated_growth);
+    info->built_size = AABB_MAX(info->built_size, least_built_size);
+    wear_above(tree, leaf);
 }
 
-/* The item's entry, once it is out of the insert buffer. */
-static uint32_t entry_in_tree(aabbi_bvh_t *tree, uint32_t id) {
-    if (tree->leaf_indices[id] / AABB_FANOUT == tree->insert_buffer ||
-        tree->item_count <= AABB_MIN_BUFFERED_TREE)
-        aabbi_bvh_flush(tree);
-    AABB_ASSERT(aabbi_target(&tree->entries[tree->leaf_indices[id]]) == id);
-    return tree->leaf_indices[id];
-}
+/* ---- Removing ---- */
 
-void aabbi_bvh_remove(aabbi_bvh_t *tree, uint32_t id, bool tightens) {
-    uint32_t at = entry_in_tree(tree, id);
+static void remove_item(aabbi_bvh_t *tree, uint32_t id, bool fits) {
+    uint32_t at = tree->leaf_indices[id];
+    AABB_ASSERT(aabbi_child_at(tree, at) == id);
     if (--tree->item_count == 0) {
         aabbi_bvh_clear(tree);
         return;
     }
-    for (;;) {
-        const uint32_t node = at / AABB_FANOUT;
-        tree->entries[at] = aabbi_empty_entry();
-        tree->nodes[node].used_children &= (uint8_t) ~(1U << at % AABB_FANOUT);
-        if (tree->nodes[node].used_children) {
-            if (tightens) tighten(tree, at);
-            break;
-        }
-        at = tree->parents[node];
+    uint32_t node = at / AABB_FANOUT;
+    for (take_out(tree, at); !aabbi_info(tree, node)->used; node = at / AABB_FANOUT) {
+        at = aabbi_info(tree, node)->parent;
         aabbi_tree_give_node(tree, node);
+        take_out(tree, at);
     }
-    lower_root(tree);
+    if (fits) (void)fit_boxes(tree, node);
+    if (!tree->is_transient) fit_filters(tree, node);
+    const bool lost_node = aabbi_info(tree, node)->height > 1;
+    wear_above(tree, node);
+    if (lost_node) aabbi_tree_lower_root(tree);
+}
+
+void aabbi_bvh_remove(aabbi_bvh_t *tree, uint32_t id) {
+    remove_item(tree, id, !tree->is_transient);
 }
 
 void aabbi_bvh_set_filter(aabbi_bvh_t *tree, uint32_t id, aabbi_filter_bits_t filter) {
-    const uint32_t at = entry_in_tree(tree, id);
-    tree->entries[at].filter_bits = aabbi_fold_filter(filter.layers, filter.mask);
-    tighten(tree, at);
+    const uint32_t at = tree->leaf_indices[id];
+    aabbi_node_set_filter(aabbi_node_at(tree, at), at % AABB_FANOUT, filter);
+    fit_filters(tree, at / AABB_FANOUT);
 }
 
-/* ---- Moves ---- */
+/* ---- Moving ---- */
 
-/* An item is reinserted each time its leaf's items have together travelled this much of the leaf's
- * half perimeter. In 3D that is three quarters of a side. */
-static const float travel_before_reinsertion = 0.25f;
-
-/* But a built tree is full, and splits all the way up to take an item in. So its leaves are left
- * alone until they have grown this much. */
-static const float tolerated_growth = 1.3f;
-
-/* Starts loading the entries of a later item, since callers tend to go in order. */
+/* Starts loading the leaf of a later item, and the parent of a sooner one's, since callers tend to
+ * go in order. Either may be in another tree. */
 static void look_ahead(const aabbi_bvh_t *tree, uint32_t id) {
-    const size_t at = tree->leaf_indices[id + AABB_BVH_SPARE_ROWS], leaf = at / AABB_FANOUT;
-    if (leaf >= tree->node_count) return; /* It is in another tree. */
-    AABB_PREFETCH(&tree->entries[at]);
-    AABB_PREFETCH(&tree->entries[tree->parents[leaf]]);
-    AABB_PREFETCH(&tree->nodes[leaf]);
+    if (tree->node_count <= AABB_CACHED_NODES) return;
+    const uint32_t leaf = tree->leaf_indices[id + AABB_BVH_SPARE_ROWS] / AABB_FANOUT;
+    const uint32_t sooner = tree->leaf_indices[id + AABB_BVH_SPARE_ROWS / 2] / AABB_FANOUT;
+    if (leaf >= tree->node_count || sooner >= tree->node_count) return;
+    aabbi_prefetch_faces(aabbi_node(tree, leaf), tree->is_2d);
+    AABB_PREFETCH(aabbi_info(tree, leaf));
+    aabbi_prefetch_faces(aabbi_node_at(tree, aabbi_info(tree, sooner)->parent), tree->is_2d);
 }
 
-bool aabbi_bvh_enlarge(aabbi_bvh_t *tree, uint32_t id, const aabb_box_t *box) {
-    const aabbi_bounds_t bounds = aabbi_bounds_of_box(box);
-    uint32_t at = tree->leaf_indices[id];
+static float size_of(aabbi_corners_t corners) {
+    const aabb_box_t box = aabbi_box_of_corners(corners);
+    return aabbi_half_perimeter(&box);
+}
+
+bool aabbi_bvh_move(aabbi_bvh_t *tree, uint32_t id, const aabb_box_t *box) {
+    const bool is_2d = tree->is_2d;
+    const uint32_t at = tree->leaf_indices[id], leaf = at / AABB_FANOUT;
     look_ahead(tree, id);
-    const aabbi_bounds_t old = aabbi_bounds_load(&tree->entries[at]);
-    const lanes_t advance =
-        lanes_max(lanes_sub(old.low, bounds.low), lanes_sub(old.high, bounds.high));
-    const lanes_t sides = aabbi_entry_sides(&tree->entries[aabbi_above(tree, at)]);
-    if (lanes_mask(lanes_less(sides, advance)) & AABB_XYZ) return true;
-    aabbi_entry_set_box(&tree->entries[at], bounds);
-    /* Most moves stretch a leaf and many its parent, so those two grow with no branch to
-     * mispredict. */
-    for (int height = 1; height <= 2; height++)
-        aabbi_entry_grow(&tree->entries[at = aabbi_above(tree, at)], bounds);
-    while (!aabbi_entry_holds(&tree->entries[at = aabbi_above(tree, at)], bounds))
-        aabbi_entry_grow(&tree->entries[at], bounds);
+    const aabbi_node_info_t info = *aabbi_info(tree, leaf);
+    const aabbi_corners_t bounds =
+        corners_at(aabbi_node_at(tree, info.parent), info.parent % AABB_FANOUT, is_2d);
+    const aabbi_corners_t both = aabbi_corners_union(
+        corners_at(aabbi_node(tree, leaf), at % AABB_FANOUT, is_2d), corners_of(box));
+    aabbi_node_set_box(aabbi_node(tree, leaf), at % AABB_FANOUT, box, is_2d ? 2 : AABB_AXES);
+    const uint32_t inside =
+        lanes_mask(lanes_and(lanes_less(bounds.min, both.min), lanes_less(both.max, bounds.max)));
+    if ((inside | (uint32_t)is_2d << AABB_Z) == AABB_XYZ) return false;
+
+    const float size = size_of(bounds), stretched = size_of(aabbi_corners_union(bounds, both));
+    const float most = tree->is_transient ? jump_growth * size : tolerated_growth * info.built_size;
+    if (stretched > AABB_MAX(most, size)) return true;
+    /* Only a move that reaches past its leaf's parent counts as wear. */
+    if (fit_boxes(tree, leaf) > 1) wear_above(tree, leaf);
     return false;
 }
 
-static float distance(const aabbi_entry_t *a, const aabbi_entry_t *b) {
-    float sum = 0;
-    for (int axis = 0; axis < AABB_AXES; axis++)
-        sum += fabsf(aabbi_entry_middle(a, axis) - aabbi_entry_middle(b, axis));
-    return sum / 2;
+void aabbi_bvh_reinsert(aabbi_bvh_t *tree, uint32_t id) {
+    const uint32_t at = tree->leaf_indices[id];
+    const aabbi_entry_t item = aabbi_node_entry(aabbi_node_at(tree, at), at % AABB_FANOUT);
+    remove_item(tree, id, true);
+    aabbi_bvh_insert(tree, &item);
 }
 
-bool aabbi_bvh_update(aabbi_bvh_t *tree, uint32_t id, const aabb_box_t *box,
-                      const aabb_box_t *from) {
-    const uint32_t at = entry_in_tree(tree, id);
-    const aabbi_entry_t before = from ? aabbi_entry(from, id, 0) : tree->entries[at];
-    const aabbi_entry_t after = aabbi_entry(box, id, tree->entries[at].filter_bits);
-    aabbi_node_t *leaf = &tree->nodes[at / AABB_FANOUT];
-    aabbi_entry_t stretched = tree->entries[aabbi_above(tree, at)];
-    const float size = aabbi_entry_half_perimeter(&stretched);
-    aabbi_entry_grow(&stretched, aabbi_bounds_of_entry(&after));
-    tree->entries[at] = after;
-    tighten(tree, at);
-    leaf->travel += distance(&after, &before);
-    const bool has_strayed =
-        leaf->travel > travel_before_reinsertion * size &&
-        aabbi_entry_half_perimeter(&stretched) > tolerated_growth * leaf->built_size;
-    if (has_strayed) leaf->travel = 0;
-    return has_strayed;
-}
-
-void aabbi_bvh_reinsert(aabbi_bvh_t *tree, uint32_t id, const aabb_box_t *box) {
-    const aabbi_entry_t entry =
-        aabbi_entry(box, id, tree->entries[tree->leaf_indices[id]].filter_bits);
-    aabbi_bvh_remove(tree, id, true);
-    insert(tree, &entry);
+void aabbi_bvh_keep_in_leaf(aabbi_bvh_t *tree, uint32_t id) {
+    (void)fit_boxes(tree, tree->leaf_indices[id] / AABB_FANOUT);
 }

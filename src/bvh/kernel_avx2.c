@@ -1,7 +1,7 @@
 #include "simd/dispatch.h"
 
 #ifdef AABB_KERNEL_AVX2
-#include "bvh/node_avx2.h"
+#include "simd/lanes_avx2.h"
 
 #include "bvh/kernel_body.h"
 

@@ -1,7 +1,5 @@
 #include "simd/lanes_scalar.h"
 
-#include "bvh/node_narrow.h"
-
 #include "bvh/kernel_body.h"
 
 const aabbi_bvh_kernel_t aabbi_bvh_kernel_scalar = KERNEL;

@@ -1,15 +1,16 @@
 /* Searching one tree. The kernels do the work. */
 #include "bvh/kernel.h"
 
-bool aabbi_bvh_filters_exactly(uint64_t layers) { return !(layers >> AABB_FOLDED_BITS); }
-
-bool aabbi_bvh_overlap(const aabbi_bvh_t *tree, const aabb_box_t *box, uint64_t layers,
-                       aabbi_visit_fn *visit, void *data) {
-    const aabbi_region_t region = {aabbi_entry(box, 0, aabbi_fold_filter(0, layers)), visit, data};
-    return aabbi_bvh_kernel(tree)->walk_region(tree, &region);
+void aabbi_bvh_begin_search(aabbi_bvh_search_t *search) {
+    AABB_ASSERT(search->tree->item_count);
+    aabbi_bvh_kernel(search->tree)->begin_search(search);
 }
 
-float aabbi_bvh_search_in_order(const aabbi_bvh_t *tree, const aabbi_ordered_search_t *search,
-                                float limit) {
-    return aabbi_bvh_kernel(tree)->walk_path(tree, search, limit);
+bool aabbi_bvh_visit_all(const aabbi_bvh_search_t *search, aabbi_visit_fn *visit, void *data) {
+    return aabbi_bvh_kernel(search->tree)->visit_all(search, visit, data);
+}
+
+float aabbi_bvh_meet_in_order(const aabbi_bvh_search_t *search, float limit, aabbi_meet_fn *meet,
+                              void *data) {
+    return aabbi_bvh_kernel(search->tree)->meet_in_order(search, limit, meet, data);
 }

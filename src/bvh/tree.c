@@ -1,74 +1,87 @@
 /* A tree's storage. */
-#include "bvh/kernel.h"
+#include "bvh/tree.h"
 
 enum {
-    /* Edits leave nodes about 60% full. With room for that from the start, a step that gives a few
-     * items new leaves has no need to allocate. */
-    ITEMS_PER_RESERVED_NODE = 4,
-    /* Node 0, and the part-filled nodes of a tree too small for that to cover them. */
-    SPARE_NODES = 4,
-    /* Enough tasks to even out, none so small that it starves the kernels of batches. */
-    WANTED_BRANCHES = 64,
-    MIN_BRANCH_HEIGHT = 3
+    /* Node 0, and a part-filled node on each level of a small tree. */
+    SPARE_NODES = 3,
+    /* Enough tasks to even out. Fewer are larger, and keep the kernels' batches full. */
+    BRANCHES_PER_WORKER = 8,
+    MIN_BRANCH_HEIGHT = 2
 };
 
-#define ADDRESS(name, is_usable) &aabbi_bvh_kernel_##name,
-
-const aabbi_bvh_kernel_t *aabbi_bvh_kernel(const aabbi_bvh_t *tree) {
-    static const aabbi_bvh_kernel_t *const kernels[] = {AABB_KERNELS(ADDRESS)};
-    return kernels[tree->context->kernel];
+/* Gives a chunk this many nodes. It is the first, or a new one. */
+static bool resize_chunk(aabbi_bvh_t *tree, uint32_t number, uint32_t node_count) {
+    aabbi_allocator_t *allocator = &tree->context->allocator;
+    const uint32_t first = number * AABB_CHUNK_NODES;
+    const uint64_t table_size = (number + (uint64_t)1) * sizeof *tree->node_table;
+    if (table_size > tree->table_buffer.size &&
+        !aabbi_buffer_resize(allocator, &tree->table_buffer, 4 * table_size))
+        return false;
+    tree->node_table = tree->table_buffer.data;
+    aabbi_buffer_t self = {0};
+    if (first < tree->node_capacity) self = aabbi_chunk_of(tree, first)->self;
+    if (!aabbi_buffer_resize(allocator, &self,
+                             sizeof(aabbi_chunk_t) + node_count * sizeof(aabbi_node_t)))
+        return false;
+    aabbi_chunk_t *chunk = self.data;
+    chunk->self = self;
+    tree->node_table[number] = (uintptr_t)chunk->nodes - first * sizeof(aabbi_node_t);
+    tree->node_capacity = first + node_count;
+    return true;
 }
 
 static bool grow(aabbi_bvh_t *tree, uint32_t needed) {
     if (needed <= tree->node_capacity) return true;
-    aabbi_allocator_t *allocator = &tree->context->allocator;
-    const uint64_t capacity = (uint64_t)needed + needed / 8;
-    const bool is_new = !tree->node_capacity;
-    const bool grown =
-        capacity * AABB_FANOUT <= UINT32_MAX &&
-        aabbi_buffer_resize(allocator, &tree->entry_buffer,
-                            capacity * AABB_FANOUT * sizeof *tree->entries) &&
-        aabbi_buffer_resize(allocator, &tree->parent_buffer, capacity * sizeof *tree->parents) &&
-        aabbi_buffer_resize(allocator, &tree->node_buffer, capacity * sizeof *tree->nodes);
-    tree->entries = tree->entry_buffer.data;
-    tree->parents = tree->parent_buffer.data;
-    tree->nodes = tree->node_buffer.data;
-    if (!grown) return false;
-    tree->node_capacity = (uint32_t)capacity;
-    if (is_new) aabbi_bvh_clear(tree);
+    if (needed > UINT32_MAX / AABB_FANOUT - AABB_CHUNK_NODES) return false;
+    if (tree->node_capacity < AABB_CHUNK_NODES) {
+        const bool is_new = !tree->node_capacity;
+        if (!resize_chunk(tree, 0, AABB_MIN(needed + needed / 8, AABB_CHUNK_NODES))) return false;
+        if (is_new) aabbi_bvh_clear(tree);
+    }
+    while (tree->node_capacity < needed)
+        if (!resize_chunk(tree, tree->node_capacity / AABB_CHUNK_NODES, AABB_CHUNK_NODES))
+            return false;
     return true;
 }
 
-bool aabbi_tree_reserve_items(aabbi_bvh_t *tree, uint32_t item_count) {
-    return grow(tree, item_count / ITEMS_PER_RESERVED_NODE + SPARE_NODES);
+bool aabbi_bvh_reserve_build(aabbi_bvh_t *tree, uint32_t item_count) {
+    /* Edits leave nodes about two thirds full. With room for that from the start, a step that gives
+     * a few items new leaves has no need to allocate. */
+    const uint32_t items_per_node = tree->leaf_indices ? AABB_FANOUT * 5 / 8 : AABB_FANOUT * 7 / 8;
+    return grow(tree, item_count / items_per_node + SPARE_NODES);
+}
+
+void aabbi_bvh_trim(aabbi_bvh_t *tree) {
+    const uint32_t kept = tree->node_count + tree->node_count / 8 + SPARE_NODES;
+    while (tree->node_capacity >= kept + AABB_CHUNK_NODES) {
+        tree->node_capacity -= AABB_CHUNK_NODES;
+        aabbi_buffer_t self = aabbi_chunk_of(tree, tree->node_capacity)->self;
+        aabbi_buffer_free(&tree->context->allocator, &self);
+    }
+    if (kept < tree->node_capacity && tree->node_capacity <= AABB_CHUNK_NODES)
+        (void)resize_chunk(tree, 0, kept);
 }
 
 bool aabbi_bvh_reserve(aabbi_bvh_t *tree) {
-    /* An insertion can split a node on each level, and add a root. One more is the insert buffer.
-     */
-    const uint32_t needed = (tree->buffered_count + 1) * (tree->height + 2);
-    return aabbi_tree_reserve_items(tree, tree->item_count) &&
-           grow(tree, tree->node_count - tree->free_count + needed);
+    /* An insertion can split a node on each level, and add a root. */
+    return grow(tree, tree->node_count - tree->free_count + tree->height + 2);
 }
 
 uint32_t aabbi_tree_take_node(aabbi_bvh_t *tree, uint32_t height) {
     uint32_t node = tree->first_free;
     if (tree->free_count) {
-        tree->first_free = tree->parents[node];
+        tree->first_free = aabbi_info(tree, node)->parent;
         tree->free_count--;
     } else {
         AABB_ASSERT(tree->node_count < tree->node_capacity);
         node = tree->node_count++;
     }
-    tree->nodes[node] = (aabbi_node_t){.height = (uint8_t)height};
-    for (int child = 0; child < AABB_FANOUT; child++)
-        aabbi_node_entries(tree, node)[child] = aabbi_empty_entry();
+    *aabbi_info(tree, node) = (aabbi_node_info_t){.height = (uint8_t)height};
     return node;
 }
 
 void aabbi_tree_give_node(aabbi_bvh_t *tree, uint32_t node) {
-    tree->nodes[node].height = 0;
-    tree->parents[node] = tree->first_free;
+    *aabbi_info(tree, node) = (aabbi_node_info_t){.parent = tree->first_free};
     tree->first_free = node;
     tree->free_count++;
 }
@@ -76,18 +89,20 @@ void aabbi_tree_give_node(aabbi_bvh_t *tree, uint32_t node) {
 void aabbi_bvh_clear(aabbi_bvh_t *tree) {
     if (!tree->node_capacity) return;
     tree->item_count = tree->node_count = tree->free_count = 0;
-    tree->insert_buffer = tree->buffered_count = 0;
     tree->height = 1;
-    const uint32_t top = aabbi_tree_take_node(tree, 0), leaf = aabbi_tree_take_node(tree, 1);
-    tree->parents[top] = tree->parents[leaf] = AABB_ROOT;
-    tree->entries[AABB_ROOT].tagged_target += leaf;
+    aabbi_node_t *top = aabbi_node(tree, aabbi_tree_take_node(tree, 0));
+    aabbi_node_clear(top);
+    top->children[AABB_ROOT] = aabbi_tree_take_node(tree, 1);
+    aabbi_node_clear(aabbi_node(tree, top->children[AABB_ROOT]));
 }
 
 void aabbi_bvh_free(aabbi_bvh_t *tree) {
     aabbi_allocator_t *allocator = &tree->context->allocator;
-    aabbi_buffer_free(allocator, &tree->entry_buffer);
-    aabbi_buffer_free(allocator, &tree->parent_buffer);
-    aabbi_buffer_free(allocator, &tree->node_buffer);
+    for (uint32_t first = 0; first < tree->node_capacity; first += AABB_CHUNK_NODES) {
+        aabbi_buffer_t self = aabbi_chunk_of(tree, first)->self;
+        aabbi_buffer_free(allocator, &self);
+    }
+    aabbi_buffer_free(allocator, &tree->table_buffer);
 }
 
 void aabbi_tree_branches(const aabbi_bvh_t *tree, uint32_t worker_count,
@@ -97,13 +112,13 @@ void aabbi_tree_branches(const aabbi_bvh_t *tree, uint32_t worker_count,
     branches->count = 1;
     for (uint32_t height = tree->height; worker_count > 1 && height > MIN_BRANCH_HEIGHT; height--) {
         const uint32_t end = branches->count, width = end - branches->trunk_count;
-        if (width >= WANTED_BRANCHES || end + width * AABB_FANOUT > AABB_MAX_BRANCHES) break;
+        if (width >= worker_count * BRANCHES_PER_WORKER ||
+            end + width * AABB_FANOUT > AABB_MAX_BRANCHES)
+            break;
         while (branches->trunk_count < end) {
-            const uint32_t node =
-                aabbi_target(&tree->entries[branches->at[branches->trunk_count++]]);
-            for (uint32_t child_mask = tree->nodes[node].used_children; child_mask;
-                 child_mask &= child_mask - 1)
-                branches->at[branches->count++] = node * AABB_FANOUT + aabbi_lowest_bit(child_mask);
+            const uint32_t node = aabbi_child_at(tree, branches->at[branches->trunk_count++]);
+            for (uint32_t used = aabbi_info(tree, node)->used; used; used &= used - 1)
+                branches->at[branches->count++] = node * AABB_FANOUT + aabbi_lowest_bit(used);
         }
     }
 }

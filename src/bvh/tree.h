@@ -1,49 +1,82 @@
-/* The inside of a tree: an R-tree with eight entries a node and all leaves at one depth.
+/* The inside of a tree: an R-tree with all its leaves at one depth.
  *
- * Node n owns entries 8n to 8n + 7. Node 0 holds the root's entry, and is its own parent, so a
- * climb can run past the top unchecked. An entry's height is 0 for an item, and otherwise that of
- * its node: 1 for a leaf.
+ * An entry's index is its node times AABB_FANOUT, plus its place in the node. Node 0 holds the
+ * root's entry. An entry's height is 0 for an item, and otherwise that of its node: 1 for a leaf.
  *
- * Finding a new item's leaf is a chain of cache misses, and eight chains take little longer than
- * one. So in a large tree new items wait in the insert buffer, a leaf outside it. */
+ * Nodes are stored in chunks, so a tree grows without copying them. */
 #ifndef AABB_BVH_TREE_H
 #define AABB_BVH_TREE_H
 
-#include "bvh/bvh.h"
-#include "bvh/entry.h"
+#include "bvh/node.h"
 
 enum {
     AABB_ROOT = 0,
-    AABB_INSERT_BUFFER = 1, /* The entry that points at the insert buffer. Its box means nothing. */
-    AABB_MIN_BUFFERED_TREE = 4096, /* A smaller one is in the cache. */
-    AABB_MAX_HEIGHT = 16           /* Just built, the largest tree has 10. */
+    AABB_MAX_HEIGHT = 14, /* Just built, the largest tree has 8. */
+    AABB_CHUNK_NODES = 128,
+    AABB_CACHED_NODES = 1024, /* Half a megabyte. A tree with more has its leaves prefetched. */
+    /* How many entries a node gets where insertions are expected. */
+    AABB_ROOMY_NODE = AABB_FANOUT - AABB_FANOUT / 8
 };
 
-typedef struct aabbi_node {
-    float travel;     /* How far a leaf's items have moved since one was last reinserted. */
-    float built_size; /* Its half perimeter when it was built, or 0 if an edit made it. */
-    uint8_t used_children;
-    uint8_t height; /* 0 in a free node. */
-} aabbi_node_t;
+/* What only edits need to know of a node. */
+typedef struct aabbi_node_info {
+    uint32_t parent;  /* The entry that points at it. In a free node, the next one. */
+    float built_size; /* A leaf's half perimeter when its items were last grouped. */
+    uint16_t used;    /* A bit for each entry. */
+    uint8_t height;   /* 0 in a free node. */
+    uint8_t wear;     /* The edits below it since it was last regrouped. */
+} aabbi_node_info_t;
 
-AABB_INLINE aabbi_entry_t *aabbi_node_entries(const aabbi_bvh_t *tree, uint32_t node) {
-    return &tree->entries[(size_t)node * AABB_FANOUT];
+/* Only a tree's first chunk may have fewer nodes than infos. */
+typedef struct aabbi_chunk {
+    aabbi_buffer_t self;
+    aabbi_node_info_t infos[AABB_CHUNK_NODES];
+    _Alignas(AABB_CACHE_LINE) aabbi_node_t nodes[];
+} aabbi_chunk_t;
+
+/* For each chunk, the address that node 0 would have if all the nodes before it lay in a row. */
+typedef const uintptr_t *aabbi_node_table_t;
+
+AABB_INLINE aabbi_node_t *aabbi_table_node(aabbi_node_table_t table, size_t node) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): joins find a node in half the instructions. */
+    return (aabbi_node_t *)(table[node / AABB_CHUNK_NODES] + node * sizeof(aabbi_node_t));
 }
 
-/* The entry above entry `at`. */
-AABB_INLINE uint32_t aabbi_above(const aabbi_bvh_t *tree, uint32_t at) {
-    return tree->parents[at / AABB_FANOUT];
+AABB_INLINE aabbi_node_t *aabbi_node(const aabbi_bvh_t *tree, uint32_t node) {
+    return aabbi_table_node(tree->node_table, node);
 }
 
-AABB_INLINE aabbi_entry_t aabbi_entry_of_item(const aabbi_bvh_item_t *item) {
-    return aabbi_entry(&item->box, item->id,
-                       aabbi_fold_filter(item->filter.layers, item->filter.mask));
+AABB_INLINE aabbi_chunk_t *aabbi_chunk_of(const aabbi_bvh_t *tree, uint32_t node) {
+    char *nodes = (char *)aabbi_node(tree, node / AABB_CHUNK_NODES * AABB_CHUNK_NODES);
+    return (aabbi_chunk_t *)(nodes - offsetof(aabbi_chunk_t, nodes));
+}
+
+AABB_INLINE aabbi_node_info_t *aabbi_info(const aabbi_bvh_t *tree, uint32_t node) {
+    return &aabbi_chunk_of(tree, node)->infos[node % AABB_CHUNK_NODES];
+}
+
+/* These three take an entry's index. */
+AABB_INLINE aabbi_node_t *aabbi_node_at(const aabbi_bvh_t *tree, uint32_t at) {
+    return aabbi_node(tree, at / AABB_FANOUT);
+}
+
+AABB_INLINE uint32_t aabbi_child_at(const aabbi_bvh_t *tree, uint32_t at) {
+    return aabbi_node_at(tree, at)->children[at % AABB_FANOUT];
+}
+
+AABB_INLINE aabb_box_t aabbi_box_at(const aabbi_bvh_t *tree, uint32_t at) {
+    return aabbi_node_box(aabbi_node_at(tree, at), at % AABB_FANOUT);
+}
+
+/* Tells a child of a node of this height which entry it is in. */
+AABB_INLINE void aabbi_link_child(const aabbi_bvh_t *tree, uint32_t height, uint32_t child,
+                                  uint32_t at) {
+    *(height == 1 ? &tree->leaf_indices[child] : &aabbi_info(tree, child)->parent) = at;
 }
 
 /* ---- tree.c ---- */
 
-/* Makes room to build a tree of `item_count` items. */
-bool aabbi_tree_reserve_items(aabbi_bvh_t *tree, uint32_t item_count);
+/* Its entries hold garbage. */
 uint32_t aabbi_tree_take_node(aabbi_bvh_t *tree, uint32_t height);
 void aabbi_tree_give_node(aabbi_bvh_t *tree, uint32_t node);
 
@@ -59,24 +92,12 @@ typedef struct aabbi_branches {
 void aabbi_tree_branches(const aabbi_bvh_t *tree, uint32_t worker_count,
                          aabbi_branches_t *branches);
 
-/* ---- str_build.c and kd_build.c ---- */
+/* ---- regroup.c ---- */
 
-/* Told that entries `first` to `end` - 1 of the output are final, while they are still in cache. */
-typedef void aabbi_ordered_fn(void *context, uint32_t first, uint32_t end);
-
-/* Writes `count` entries to `output`, ordered so that each eight in a row lie close together.
- * `input` is overwritten. */
-void aabbi_str_order(aabbi_entry_t *input, aabbi_entry_t *output, uint32_t count,
-                     const aabbi_workers_t *workers, aabbi_ordered_fn *ordered, void *context);
-
-/* Reorders entries so that each 8 in a row lie close together, and so does each 64, each 512 and so
- * on. `scratch` has room for as many. */
-void aabbi_kd_order(aabbi_entry_t *entries, aabbi_entry_t *scratch, uint32_t count,
-                    const aabbi_workers_t *workers);
-
-/* ---- refit.c ---- */
-
-/* Gives each item its box from the column, and fits the leaves. */
-void aabbi_tree_fit_leaves(const aabbi_bvh_t *tree, const aabb_box_t *boxes);
+/* Counts an edit below a node that is above the leaves. After enough, it regroups that part of the
+ * tree, so any node or entry may move. It takes no new nodes. */
+void aabbi_tree_add_wear(aabbi_bvh_t *tree, uint32_t node);
+/* Drops roots that have only one child. */
+void aabbi_tree_lower_root(aabbi_bvh_t *tree);
 
 #endif

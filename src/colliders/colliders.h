@@ -17,14 +17,24 @@ enum { AABB_SLOT_MULTIPLE = 16 };
 
 /* A slot's marks. */
 enum {
+    AABB_CHANGED = 1 << 0, /* Since the last step. */
     /* More than its box has changed, so its past says nothing about what it meets now. */
-    AABB_DIRTY = 1 << 0,
+    AABB_DIRTY = 1 << 1,
+    AABB_NEW_ID = 1 << 2, /* Its collider has been added since the last step. */
     /* `sizes` has its true size, which rounding has kept the box from showing. */
-    AABB_REMEMBERS_SIZE = 1 << 1,
-    /* It has moved since the last step by other than one deferred move. */
-    AABB_JUMPED = 1 << 2,
+    AABB_REMEMBERS_SIZE = 1 << 3,
+    AABB_IN_BATCH = 1 << 4,   /* Only while a call checks its ids for duplicates. */
     AABB_WAS_DYNAMIC = 1 << 7 /* At the last step. */
 };
+
+/* Marks are summed up, and turned into bits, in runs of this many slots. */
+enum { AABB_RUN_SIZE = 64 };
+
+/* What contacts and events say of a collider, kept together so that it costs one cache miss. */
+typedef struct aabbi_identity {
+    collide_id_t id;
+    uint64_t user, layers;
+} aabbi_identity_t;
 
 /* X(type, name) for the columns that a view shows, for the rest, and for those with a row for each
  * page of slots. */
@@ -39,15 +49,14 @@ enum {
     X(collide_range_t, lists) /* Stored here to move with the view. Only `contacts` writes it. */
 
 #define AABB_PRIVATE_COLUMNS(X)                                                                    \
-    X(uint8_t, marks)                                                                              \
     X(aabb_box_t, past_boxes) /* Only of changed slots. */                                         \
-    X(uint64_t, past_layers)                                                                       \
-    X(uint64_t, past_users)                                                                        \
+    X(aabbi_identity_t, past_identities)                                                           \
     X(aabb_vec_t, sizes)                                                                           \
     X(uint32_t, generations) /* Of the slot's latest id. */
 
 #define AABB_PAGED_COLUMNS(X)                                                                      \
-    X(aabbi_bit_page_t, changed) /* Since the last step. */                                        \
+    X(aabbi_bit_page_t, changed) /* Only during a step: those with the mark. */                    \
+    X(aabbi_bit_page_t, exempt)  /* Dirty, or moved by other than one deferred move. */            \
     X(aabbi_bit_page_t, vacant)  /* Free to be taken. */
 
 #define AABB_COLUMN_POINTER(type, name) type *name;
@@ -56,15 +65,17 @@ enum {
 /* All zeros, and then `context`, make an empty one. */
 typedef struct aabbi_colliders {
     AABB_VIEWED_COLUMNS(AABB_COLUMN_POINTER)
+    uint8_t *marks;
+    /* For each run, whether any of its slots has changed, and whether any has had a second id. */
+    uint8_t *changed_runs, *reused_runs;
     AABB_PRIVATE_COLUMNS(AABB_COLUMN_POINTER)
     AABB_PAGED_COLUMNS(AABB_COLUMN_POINTER)
     uint32_t slot_count, slot_capacity, count, vacant_count;
     uint32_t first_vacant_page; /* None before it has a vacant slot. */
-    uint32_t dirty_count;
-    bool any_jumped;
+    uint32_t dirty_count, exempt_count;
     aabbi_context_t *context;
     struct {
-        aabbi_buffer_t viewed;
+        aabbi_buffer_t viewed, marks, changed_runs, reused_runs;
         AABB_PRIVATE_COLUMNS(AABB_COLUMN_BUFFER)
         AABB_PAGED_COLUMNS(AABB_COLUMN_BUFFER)
     } storage;
@@ -84,16 +95,39 @@ AABB_INLINE bool aabbi_has_id(const aabbi_colliders_t *colliders, collide_id_t i
            id != COLLIDE_NONE;
 }
 
+/* Of a slot that has a collider. Most of a level keeps its first id, and then this misses no cache.
+ */
+AABB_INLINE const uint32_t *aabbi_generation_address(const aabbi_colliders_t *colliders,
+                                                     uint32_t slot) {
+    static const uint32_t first_generation = 1;
+    const uint32_t *const addresses[2] = {&first_generation, &colliders->generations[slot]};
+    return addresses[colliders->reused_runs[slot / AABB_RUN_SIZE]];
+}
+
+AABB_INLINE collide_id_t aabbi_live_id(const aabbi_colliders_t *colliders, uint32_t slot) {
+    return aabbi_id_of(slot, *aabbi_generation_address(colliders, slot));
+}
+
+AABB_INLINE void aabbi_set_generation(const aabbi_colliders_t *colliders, uint32_t slot,
+                                      uint32_t generation) {
+    colliders->generations[slot] = generation;
+    if (generation > 1) colliders->reused_runs[slot / AABB_RUN_SIZE] = true;
+}
+
 /* Why there is no such id, in words that follow its name. */
 const char *aabbi_id_fault(const aabbi_colliders_t *colliders, collide_id_t id);
 
 /* The capacity to grow to, for room to add `count` more colliders. The present one, if that will
  * do. They are within AABB_MAX_SLOTS. */
 uint32_t aabbi_capacity_for(const aabbi_colliders_t *colliders, uint32_t count);
-/* On failure no viewed column has moved. New rows are zero. */
+/* On failure no viewed column has moved. */
 bool aabbi_colliders_reserve(aabbi_colliders_t *colliders, uint32_t capacity);
 void aabbi_colliders_free(aabbi_colliders_t *colliders);
 
+/* Appends an empty slot that is not yet vacant. There is room for it. */
+uint32_t aabbi_create_slot(aabbi_colliders_t *colliders);
+/* Lists the slots that the next `count` colliders will take. */
+void aabbi_peek_slots(const aabbi_colliders_t *colliders, uint32_t count, uint32_t *slots);
 /* Takes the lowest free slot, of which there is one, and gives it a new id. */
 uint32_t aabbi_take_slot(aabbi_colliders_t *colliders);
 /* Empties the slot and frees it, unless its generations are spent. */
@@ -120,33 +154,72 @@ AABB_INLINE aabb_vec_t aabbi_true_size(const aabbi_colliders_t *colliders, uint3
 
 /* Call it before changing a slot's box. False if the slot had changed already. */
 AABB_INLINE bool aabbi_begin_change(const aabbi_colliders_t *colliders, uint32_t slot) {
-    if (!aabbi_bits_add(colliders->changed, slot)) return false;
+    if (colliders->marks[slot] & AABB_CHANGED) return false;
     colliders->past_boxes[slot] = colliders->boxes[slot];
+    colliders->marks[slot] |= AABB_CHANGED;
+    colliders->changed_runs[slot / AABB_RUN_SIZE] = true;
     return true;
 }
 
-/* The same for any other change: the next step finds the slot's contacts from scratch. */
+/* Exempts a changed slot from the persistent-pair cull. */
+AABB_INLINE void aabbi_mark_exempt(aabbi_colliders_t *colliders, uint32_t slot) {
+    colliders->exempt_count += aabbi_bits_add(colliders->exempt, slot);
+}
+
+/* Call it before any other change: the next step finds the slot's contacts from scratch. */
 AABB_INLINE bool aabbi_mark_dirty(aabbi_colliders_t *colliders, uint32_t slot) {
-    colliders->dirty_count += !(colliders->marks[slot] & AABB_DIRTY);
+    colliders->dirty_count += (colliders->marks[slot] & AABB_DIRTY) == 0;
     colliders->marks[slot] |= AABB_DIRTY;
+    aabbi_mark_exempt(colliders, slot);
     return aabbi_begin_change(colliders, slot);
 }
 
 AABB_INLINE bool aabbi_has_changed(const aabbi_colliders_t *colliders, uint32_t slot) {
-    return aabbi_bits_has(colliders->changed, slot);
+    return colliders->marks[slot] & AABB_CHANGED;
 }
 
+/* Only during a step. */
 AABB_INLINE aabbi_bit_cursor_t aabbi_changed_slots(const aabbi_colliders_t *colliders) {
     return aabbi_bits_cursor(colliders->changed, 0, aabbi_page_count(colliders->slot_count));
+}
+
+AABB_INLINE aabbi_bit_cursor_t aabbi_exempt_slots(const aabbi_colliders_t *colliders) {
+    return aabbi_bits_cursor(colliders->exempt, 0, aabbi_page_count(colliders->slot_count));
 }
 
 AABB_INLINE const aabb_box_t *aabbi_past_box(const aabbi_colliders_t *colliders, uint32_t slot) {
     return (aabbi_has_changed(colliders, slot) ? colliders->past_boxes : colliders->boxes) + slot;
 }
 
-/* Makes the present the past, at the end of a step in which about `change_count` slots changed.
- * Colliders that it skipped now take part, and so are all that is left dirty. */
-void aabbi_colliders_end_step(aabbi_colliders_t *colliders, uint32_t change_count);
+AABB_INLINE void aabbi_set_past_identity(const aabbi_colliders_t *colliders, uint32_t slot,
+                                         aabbi_identity_t identity) {
+    colliders->past_ids[slot] = identity.id;
+    colliders->past_identities[slot] = identity;
+}
+
+AABB_INLINE aabbi_identity_t aabbi_present_identity(const aabbi_colliders_t *colliders,
+                                                    uint32_t slot) {
+    return (aabbi_identity_t){colliders->ids[slot], colliders->users[slot],
+                              colliders->layers[slot]};
+}
+
+AABB_INLINE void aabbi_prefetch_identity(const aabbi_colliders_t *colliders, uint32_t slot,
+                                         bool is_past) {
+    if (is_past) {
+        AABB_PREFETCH(&colliders->past_identities[slot].id);
+        AABB_PREFETCH(&colliders->past_identities[slot].layers);
+    } else {
+        AABB_PREFETCH(&colliders->ids[slot]);
+        AABB_PREFETCH(&colliders->users[slot]);
+        AABB_PREFETCH(&colliders->layers[slot]);
+    }
+}
+
+/* Fills the set of changed slots. Edits only leave marks, which costs them less. */
+void aabbi_colliders_begin_step(const aabbi_colliders_t *colliders);
+/* Makes the present the past, at the end of a step. Colliders that it skipped now take part, and so
+ * are all that is left dirty. */
+void aabbi_colliders_end_step(aabbi_colliders_t *colliders);
 
 /* ---- Pairs ---- */
 

@@ -1,23 +1,29 @@
 /* The columns' storage, and which slot a new collider takes. */
 #include "colliders/colliders.h"
 
-enum {
-    MIN_GROWTH = 16, /* So that a tiny world does not allocate on every add. */
-    SPARE_ROWS = 64  /* For reading a run of rows from the last one on. */
-};
+enum { MIN_GROWTH = 16 }; /* So that a tiny world does not allocate on every add. */
 
+/* Wide rows are left as they come until their slots are created, so that reserving touches little
+ * memory. */
 static bool extend_private_columns(aabbi_colliders_t *colliders, uint32_t capacity) {
-    bool extended = true;
-#define EXTEND(type, name)                                                                         \
-    extended = extended && aabbi_buffer_extend(&colliders->context->allocator,                     \
-                                               &colliders->storage.name, rows * sizeof(type));     \
+    aabbi_allocator_t *allocator = &colliders->context->allocator;
+    bool grown = true;
+#define GROW(type, name)                                                                           \
+    grown = grown && grow(allocator, &colliders->storage.name, rows * sizeof(type));               \
     colliders->name = colliders->storage.name.data;
-    uint64_t rows = (uint64_t)capacity + SPARE_ROWS;
-    AABB_PRIVATE_COLUMNS(EXTEND)
+    bool (*grow)(aabbi_allocator_t *, aabbi_buffer_t *, uint64_t) = aabbi_buffer_resize;
+    uint64_t rows = (uint64_t)capacity + 1; /* One for reading past the last box. */
+    AABB_PRIVATE_COLUMNS(GROW)
+    grow = aabbi_buffer_extend;
+    rows += AABB_RUN_SIZE;
+    GROW(uint8_t, marks)
+    rows = (uint64_t)aabbi_page_count(capacity) * (AABB_PAGE_SIZE / AABB_RUN_SIZE);
+    GROW(uint8_t, changed_runs)
+    GROW(uint8_t, reused_runs)
     rows = aabbi_page_count(capacity);
-    AABB_PAGED_COLUMNS(EXTEND)
-#undef EXTEND
-    return extended;
+    AABB_PAGED_COLUMNS(GROW)
+#undef GROW
+    return grown;
 }
 
 /* They share a block, so that they move together or not at all. Growing that in place and spreading
@@ -37,7 +43,6 @@ static bool extend_viewed_columns(aabbi_colliders_t *colliders, uint32_t capacit
         const size_t row_size = row_sizes[column], used = colliders->slot_count * row_size;
         before -= row_size;
         memmove(block + capacity * before, block + colliders->slot_capacity * before, used);
-        memset(block + capacity * before + used, 0, capacity * row_size - used);
     }
 #define POINT(type, name)                                                                          \
     colliders->name = (void *)block;                                                               \
@@ -60,6 +65,9 @@ void aabbi_colliders_free(aabbi_colliders_t *colliders) {
 #define FREE(type, name)                                                                           \
     aabbi_buffer_free(&colliders->context->allocator, &colliders->storage.name);
     FREE(void, viewed)
+    FREE(void, marks)
+    FREE(void, changed_runs)
+    FREE(void, reused_runs)
     AABB_PRIVATE_COLUMNS(FREE)
     AABB_PAGED_COLUMNS(FREE)
 #undef FREE
@@ -86,11 +94,36 @@ uint32_t aabbi_capacity_for(const aabbi_colliders_t *colliders, uint32_t count) 
     return AABB_MIN(AABB_MAX(grown, needed), AABB_MAX_SLOTS);
 }
 
+uint32_t aabbi_create_slot(aabbi_colliders_t *colliders) {
+    const uint32_t slot = colliders->slot_count++;
+    AABB_ASSERT(slot < colliders->slot_capacity);
+    colliders->ids[slot] = COLLIDE_NONE;
+    aabbi_set_past_identity(colliders, slot, (aabbi_identity_t){COLLIDE_NONE, 0, 0});
+    colliders->generations[slot] = 0;
+    colliders->lists[slot] = (collide_range_t){0, 0};
+    colliders->boxes[slot] = (aabb_box_t){{0, 0, 0}, {0, 0, 0}};
+    /* Vector loads read a float past a box. */
+    colliders->past_boxes[slot + 1].min.x = 0;
+    if (slot + 1 < colliders->slot_capacity) colliders->boxes[slot + 1].min.x = 0;
+    return slot;
+}
+
+void aabbi_peek_slots(const aabbi_colliders_t *colliders, uint32_t count, uint32_t *slots) {
+    const uint32_t reused = AABB_MIN(count, colliders->vacant_count);
+    aabbi_bit_cursor_t vacant = aabbi_bits_cursor(colliders->vacant, colliders->first_vacant_page,
+                                                  aabbi_page_count(colliders->slot_count));
+    for (uint32_t i = 0; i < reused; i++) (void)aabbi_bits_next(&vacant, &slots[i]);
+    for (uint32_t i = reused; i < count; i++) slots[i] = colliders->slot_count + (i - reused);
+}
+
 uint32_t aabbi_take_slot(aabbi_colliders_t *colliders) {
     const uint32_t slot =
-        colliders->vacant_count ? take_lowest_vacant(colliders) : colliders->slot_count++;
-    AABB_ASSERT(slot < colliders->slot_capacity && colliders->ids[slot] == COLLIDE_NONE);
-    colliders->ids[slot] = aabbi_id_of(slot, ++colliders->generations[slot]);
+        colliders->vacant_count ? take_lowest_vacant(colliders) : aabbi_create_slot(colliders);
+    AABB_ASSERT(colliders->ids[slot] == COLLIDE_NONE);
+    const uint32_t generation = colliders->generations[slot] + 1;
+    aabbi_set_generation(colliders, slot, generation);
+    colliders->ids[slot] = aabbi_id_of(slot, generation);
+    colliders->marks[slot] |= AABB_NEW_ID;
     colliders->count++;
     return slot;
 }

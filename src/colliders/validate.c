@@ -11,36 +11,43 @@ static void check_slot(const aabbi_colliders_t *colliders, uint32_t slot, aabbi_
         verify(slot / AABB_PAGE_SIZE >= colliders->first_vacant_page,
                "the lowest vacant slot can be found");
     if (is_live) {
-        verify(colliders->ids[slot] == aabbi_id_of(slot, colliders->generations[slot]),
+        verify(colliders->ids[slot] == aabbi_live_id(colliders, slot),
                "an id is its slot and latest generation");
         verify(aabb_is_valid(colliders->boxes[slot]), "a stored box is valid");
     }
-    if (marks & (AABB_DIRTY | AABB_JUMPED))
-        verify(aabbi_has_changed(colliders, slot), "a dirty or jumped slot has changed");
-    if (marks & AABB_JUMPED) verify(colliders->any_jumped, "a jump is noted");
+    const bool is_exempt = aabbi_bits_has(colliders->exempt, slot);
+    if (is_exempt) verify(aabbi_has_changed(colliders, slot), "an exempt slot has changed");
+    if (marks & AABB_CHANGED)
+        verify(colliders->changed_runs[slot / AABB_RUN_SIZE], "a run knows of its changes");
+    if (marks & AABB_DIRTY) verify(is_exempt, "a dirty slot is exempt");
+    verify(!(marks & AABB_IN_BATCH), "no slot is left in a batch");
+    verify(colliders->past_identities[slot].id == colliders->past_ids[slot],
+           "the two past ids agree");
     if (marks & AABB_DIRTY) return;
     const bool takes_part = aabbi_takes_part(colliders, slot);
     verify(colliders->past_ids[slot] == (takes_part ? colliders->ids[slot] : COLLIDE_NONE),
            "a slot that is not dirty has its past id");
     if (takes_part)
-        verify((colliders->past_layers[slot] == colliders->layers[slot]) &
-                   (colliders->past_users[slot] == colliders->users[slot]) &
+        verify((colliders->past_identities[slot].layers == colliders->layers[slot]) &
+                   (colliders->past_identities[slot].user == colliders->users[slot]) &
                    (aabbi_past_sort_key(colliders, slot) == aabbi_sort_key(colliders, slot)),
                "a slot that is not dirty has its past properties");
 }
 
 void aabbi_colliders_validate(const aabbi_colliders_t *colliders, aabbi_verify_fn *verify) {
     verify(colliders->slot_count <= colliders->slot_capacity, "slots are within their storage");
-    uint32_t live_count = 0, dirty_count = 0, vacant_count = 0;
+    uint32_t live_count = 0, dirty_count = 0, exempt_count = 0, vacant_count = 0;
     for (uint32_t slot = 0; slot < colliders->slot_count; slot++) {
         check_slot(colliders, slot, verify);
         live_count += colliders->ids[slot] != COLLIDE_NONE;
-        dirty_count += colliders->marks[slot] & AABB_DIRTY;
+        exempt_count += aabbi_bits_has(colliders->exempt, slot);
+        dirty_count += (colliders->marks[slot] & AABB_DIRTY) != 0;
     }
     aabbi_bit_cursor_t vacant =
         aabbi_bits_cursor(colliders->vacant, 0, aabbi_page_count(colliders->slot_capacity));
     for (uint32_t slot; aabbi_bits_next(&vacant, &slot);) vacant_count++;
     verify(live_count == colliders->count, "colliders are counted");
     verify(dirty_count == colliders->dirty_count, "dirty slots are counted");
+    verify(exempt_count == colliders->exempt_count, "exempt slots are counted");
     verify(vacant_count == colliders->vacant_count, "vacant slots are counted");
 }

@@ -6,12 +6,11 @@ static void match_persisting(const aabbi_contacts_t *contacts, uint64_t *pairs, 
     const aabbi_colliders_t *colliders = contacts->colliders;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t self = aabbi_pair_self(pairs[i]), other = aabbi_pair_other(pairs[i]);
-        if (!((colliders->marks[self] | colliders->marks[other]) & AABB_DIRTY) ||
-            colliders->ids[self] != colliders->past_ids[self])
-            continue;
+        const uint32_t marks = colliders->marks[self] | colliders->marks[other];
+        if ((marks & (AABB_DIRTY | AABB_NEW_ID)) != AABB_DIRTY) continue;
         const uint32_t row = aabbi_find_row(contacts, self, other);
-        if (row == AABB_NO_ROW || contacts->rows.items[row].other != colliders->ids[other])
-            continue;
+        if (row == AABB_NO_ROW) continue;
+        AABB_ASSERT(contacts->rows.items[row].other == colliders->ids[other]);
         AABB_ASSERT(contacts->rows.pairs[row] & AABB_PAIR_REMOVED);
         contacts->rows.pairs[row] |= AABB_PAIR_PERSISTS;
         pairs[i] |= AABB_PAIR_PERSISTS;

@@ -1,7 +1,11 @@
 /* Removing rows from a page's lists, and adding others. The lists stay sorted. */
 #include "contacts/page.h"
 
-enum { LISTS_AHEAD = 8 }; /* To prefetch: about as long as a miss takes. */
+enum {
+    LISTS_AHEAD = 8,  /* To prefetch: about as long as a miss takes. */
+    FILL_BATCH = 128, /* What was prefetched for these is still in the first-level cache. */
+    EXACT_ROOM = 8    /* Up to this length, a list's room is its length. */
+};
 
 /* ---- Ranges ---- */
 
@@ -60,28 +64,73 @@ AABB_INLINE void shorten(const aabbi_page_edit_t *edit, uint32_t slot, uint32_t 
     set_list(edit, slot, (collide_range_t){first, count});
 }
 
-uint32_t aabbi_remove_rows(aabbi_page_edit_t *edit, collide_event_t *events) {
-    const aabbi_colliders_t *colliders = edit->colliders;
+AABB_INLINE collide_event_t ended_event(const aabbi_page_edit_t *edit, uint32_t slot,
+                                        uint32_t row) {
+    const aabbi_identity_t *self = &edit->colliders->past_identities[slot];
+    return aabbi_event_of(self->id, self->user, &edit->rows.items[row], COLLIDE_ENDED);
+}
+
+/* Returns the end of the events. */
+static AABB_NOINLINE collide_event_t *remove_any(const aabbi_page_edit_t *edit, uint32_t slot,
+                                                 collide_event_t *events) {
     const uint64_t *pairs = edit->rows.pairs;
-    uint32_t event_count = 0;
-    aabbi_bit_cursor_t shrinking = aabbi_bits_cursor(&edit->shrinking, 0, 1);
-    for (uint32_t offset; aabbi_bits_next(&shrinking, &offset);) {
-        const uint32_t slot = edit->first_slot + offset;
-        const collide_range_t list = colliders->lists[slot];
-        uint32_t end = list.first;
-        while (!(pairs[end] & AABB_PAIR_REMOVED)) end++;
-        for (uint32_t row = end; row < list.first + list.count; row++) {
-            if (!(pairs[row] & AABB_PAIR_REMOVED)) {
-                copy_row(edit, end++, row);
-            } else if (!(pairs[row] & AABB_PAIR_PERSISTS)) {
-                events[event_count++] =
-                    aabbi_event_of(colliders->past_ids[slot], colliders->past_users[slot],
-                                   &edit->rows.items[row], COLLIDE_ENDED);
-            }
+    const collide_range_t list = edit->colliders->lists[slot];
+    uint32_t end = list.first;
+    while (!(pairs[end] & AABB_PAIR_REMOVED)) end++;
+    for (uint32_t row = end; row < list.first + list.count; row++) {
+        if (!(pairs[row] & AABB_PAIR_REMOVED)) {
+            copy_row(edit, end++, row);
+        } else if (!(pairs[row] & AABB_PAIR_PERSISTS)) {
+            *events++ = ended_event(edit, slot, row);
         }
-        shorten(edit, slot, end - list.first);
     }
-    return event_count;
+    shorten(edit, slot, end - list.first);
+    return events;
+}
+
+/* The usual case: a short list loses one row, and the rest go to a range of their own size. Once
+ * the CPU has seen the list's length, it can predict every branch. */
+AABB_INLINE collide_event_t *remove_one(const aabbi_page_edit_t *edit, uint32_t slot,
+                                        collide_event_t *events) {
+    const collide_range_t list = edit->colliders->lists[slot];
+    if (list.count > EXACT_ROOM) return remove_any(edit, slot, events);
+    const uint64_t *pairs = edit->rows.pairs + list.first;
+    uint32_t removed = 0;
+    for (uint32_t i = 0; i < list.count; i++) removed |= (uint32_t)(pairs[i] >> 63) << i;
+    if (removed & (removed - 1)) return remove_any(edit, slot, events);
+    const uint32_t count = list.count - 1, first = count ? take_free_range(edit, count) : 0;
+    if (first == AABB_NO_ROW) return remove_any(edit, slot, events);
+
+    const uint32_t gone = aabbi_lowest_bit(removed);
+    *events = ended_event(edit, slot, list.first + gone);
+    events += !(pairs[gone] & AABB_PAIR_PERSISTS);
+    for (uint32_t i = 0; i < count; i++) copy_row(edit, first + i, list.first + i + (i >= gone));
+    give_range(edit, list.first, list.count);
+    set_list(edit, slot, (collide_range_t){first, count});
+    return events;
+}
+
+AABB_INLINE void prefetch_list(const aabbi_page_edit_t *edit, uint32_t slot) {
+    const collide_range_t list = edit->colliders->lists[slot];
+    AABB_PREFETCH(&edit->rows.pairs[list.first]);
+    AABB_PREFETCH(&edit->rows.items[list.first]);
+    AABB_PREFETCH_PAST(&edit->rows.items[list.first], AABB_CACHE_LINE);
+}
+
+uint32_t aabbi_remove_rows(const aabbi_page_edit_t *edit, collide_event_t *events) {
+    enum { BATCH = 64 };
+    collide_event_t *end = events;
+    aabbi_bit_cursor_t shrinking = aabbi_bits_cursor(&edit->shrinking, 0, 1);
+    for (uint32_t count = BATCH; count == BATCH;) {
+        uint32_t slots[BATCH];
+        for (count = 0; count < BATCH && aabbi_bits_next(&shrinking, &slots[count]); count++)
+            prefetch_list(edit, slots[count] += edit->first_slot);
+        for (uint32_t i = 0; i < count; i++) {
+            AABB_PREFETCH_PAST(end, 8 * sizeof *end);
+            end = remove_one(edit, slots[i], end);
+        }
+    }
+    return (uint32_t)(end - events);
 }
 
 /* ---- Adding ---- */
@@ -124,21 +173,54 @@ AABB_INLINE void merge(const aabbi_page_edit_t *edit, uint32_t slot, uint32_t fi
     set_list(edit, slot, (collide_range_t){first, old.count + count});
 }
 
+/* The usual case: a short list gains one row, and so moves to a new range. Returns that row. */
+AABB_INLINE uint32_t add_one(const aabbi_page_edit_t *edit, uint32_t slot, uint32_t first,
+                             uint64_t pair) {
+    const collide_range_t old = edit->colliders->lists[slot];
+    uint32_t row = first;
+    for (uint32_t i = 0; i < old.count; i++) {
+        const bool is_before = edit->rows.pairs[old.first + i] < pair;
+        copy_row(edit, first + i + !is_before, old.first + i);
+        row += is_before;
+    }
+    edit->rows.pairs[row] = pair;
+    if (old.count) give_range(edit, old.first, old.count);
+    set_list(edit, slot, (collide_range_t){first, old.count + 1});
+    return row;
+}
+
+/* If few colliders are dirty, the past has the identities of nearly all. */
+AABB_INLINE bool reads_past(const aabbi_colliders_t *colliders) {
+    enum { SLOTS_PER_DIRTY_ONE = 64 };
+    return colliders->dirty_count <= colliders->slot_count / SLOTS_PER_DIRTY_ONE;
+}
+
+AABB_INLINE aabbi_identity_t identity_of(const aabbi_colliders_t *colliders, uint32_t slot,
+                                         bool tries_past) {
+    if (tries_past && !(colliders->marks[slot] & AABB_DIRTY))
+        return colliders->past_identities[slot];
+    return aabbi_present_identity(colliders, slot);
+}
+
 /* Completes new rows. Its loop has no branch to mispredict, so its cache misses overlap. */
 static uint32_t fill_rows(aabbi_page_edit_t *edit, const uint64_t *pairs, const uint32_t *rows,
                           uint32_t count, collide_event_t *events) {
     const aabbi_colliders_t *colliders = edit->colliders;
+    const bool tries_past = reads_past(colliders);
     uint32_t event_count = 0;
     aabbi_find_new_hits(edit, rows, count);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t self = self_of(pairs[i]), other = aabbi_pair_other(pairs[i]);
+        const aabbi_identity_t self = identity_of(colliders, self_of(pairs[i]), tries_past);
+        const aabbi_identity_t other =
+            identity_of(colliders, aabbi_pair_other(pairs[i]), tries_past);
         collide_contact_t *contact = &edit->rows.items[rows[i]];
-        contact->other = colliders->ids[other];
-        contact->other_user = colliders->users[other];
-        contact->other_layers = colliders->layers[other];
+        contact->other = other.id;
+        contact->other_user = other.user;
+        contact->other_layers = other.layers;
         contact->began = !(pairs[i] & AABB_PAIR_PERSISTS);
-        events[event_count] =
-            aabbi_event_of(colliders->ids[self], colliders->users[self], contact, COLLIDE_BEGAN);
+        AABB_PREFETCH_PAST(&events[event_count], 16 * sizeof *events);
+        events[event_count] = (collide_event_t){self.id,      other.id,      self.user, other.user,
+                                                other.layers, COLLIDE_BEGAN, 0};
         event_count += !(pairs[i] & AABB_PAIR_PERSISTS);
     }
     return event_count;
@@ -147,21 +229,33 @@ static uint32_t fill_rows(aabbi_page_edit_t *edit, const uint64_t *pairs, const 
 uint32_t aabbi_add_rows(aabbi_page_edit_t *edit, const uint64_t *pairs, uint32_t *rows,
                         uint32_t count, collide_event_t *events) {
     const collide_range_t *lists = edit->colliders->lists;
+    const bool tries_past = reads_past(edit->colliders);
     uint32_t filled = 0, event_count = 0;
-    for (uint32_t next = 0, end = 1; next < count; next = end++) {
+    for (uint32_t next = 0, end; next < count; next = end) {
         AABB_PREFETCH(&lists[self_of(pairs[AABB_MIN(next + LISTS_AHEAD, count - 1)])]);
+        prefetch_list(edit, self_of(pairs[AABB_MIN(next + LISTS_AHEAD / 2, count - 1)]));
         const uint32_t slot = self_of(pairs[next]);
-        while (end < count && self_of(pairs[end]) == slot) end++;
+        aabbi_prefetch_identity(edit->colliders, slot, tries_past);
+        for (end = next; end < count && self_of(pairs[end]) == slot; end++) {
+            aabbi_prefetch_identity(edit->colliders, aabbi_pair_other(pairs[end]), tries_past);
+            aabbi_prefetch_box(&edit->colliders->boxes[aabbi_pair_other(pairs[end])]);
+        }
         uint32_t first = range_for(edit, lists[slot], end - next);
-        if (AABB_UNLIKELY(first == AABB_NO_ROW)) {
+        if (next - filled >= FILL_BATCH || AABB_UNLIKELY(first == AABB_NO_ROW)) {
             event_count +=
                 fill_rows(edit, pairs + filled, rows + filled, next - filled, events + event_count);
             filled = next;
+        }
+        if (AABB_UNLIKELY(first == AABB_NO_ROW)) {
             aabbi_pack_page(edit, &edit->rows, edit->page->first, edit->page->limit);
             first = range_for(edit, lists[slot], end - next);
             AABB_ASSERT(first != AABB_NO_ROW); /* The plan has seen to that. */
         }
-        merge(edit, slot, first, pairs + next, rows + next, end - next);
+        if (end - next == 1 && lists[slot].count < EXACT_ROOM) {
+            rows[next] = add_one(edit, slot, first, pairs[next] & ~AABB_PAIR_PERSISTS);
+        } else {
+            merge(edit, slot, first, pairs + next, rows + next, end - next);
+        }
     }
     return event_count +
            fill_rows(edit, pairs + filled, rows + filled, count - filled, events + event_count);

@@ -3,7 +3,7 @@
 #include "contacts/kernel.h"
 #include "math/corners.h"
 
-enum { BATCH = 256 }; /* Their boxes are still in the first-level cache for the exact rule. */
+enum { CACHED_BOXES = 1 << 15 }; /* About what the second-level cache holds. */
 
 #define ADDRESS(name, is_usable) aabbi_hit_kernel_##name,
 
@@ -15,14 +15,13 @@ static void mark_removed(aabbi_page_edit_t *edit, uint32_t row) {
     edit->shrinking.words[word] |= (uint64_t)1 << slot % 64;
     edit->shrinking.used_words |= (uint64_t)1 << word;
     AABB_PREFETCH(&colliders->lists[slot]);
-    AABB_PREFETCH(&colliders->past_ids[slot]);
-    AABB_PREFETCH(&colliders->past_users[slot]);
+    aabbi_prefetch_identity(colliders, slot, true);
 }
 
 static void find_hits(aabbi_page_edit_t *edit, aabbi_row_batch_t batch) {
     static aabbi_hit_kernel_fn *const kernels[] = {AABB_KERNELS(ADDRESS)};
     const aabbi_colliders_t *colliders = edit->colliders;
-    uint32_t undecided[BATCH];
+    uint32_t undecided[AABB_HIT_BATCH];
     const uint32_t count =
         kernels[colliders->context->kernel](colliders->boxes, &edit->rows, batch, undecided);
     for (uint32_t i = 0; i < count; i++) {
@@ -41,13 +40,13 @@ static void find_hits(aabbi_page_edit_t *edit, aabbi_row_batch_t batch) {
 /* No contact of a dirty collider survives. If it still holds, it is among the new pairs. */
 static void remove_dirty(aabbi_page_edit_t *edit, aabbi_row_batch_t batch) {
     const uint8_t *marks = edit->colliders->marks;
-    uint32_t dirty[BATCH], count = 0;
+    uint32_t dirty[AABB_HIT_BATCH], count = 0;
     for (uint32_t i = 0; i < batch.count; i++) {
         const uint32_t row = batch.listed ? batch.listed[i] : batch.first + i;
         const uint64_t pair = edit->rows.pairs[row] & ~AABB_PAIR_REMOVED;
         dirty[count] = row;
-        count += (marks[aabbi_pair_self(pair)] | marks[aabbi_pair_other(pair)]) & AABB_DIRTY &
-                 (pair != AABB_HOLE);
+        const uint32_t both = marks[aabbi_pair_self(pair)] | marks[aabbi_pair_other(pair)];
+        count += (uint32_t)((both & AABB_DIRTY) != 0) & (uint32_t)(pair != AABB_HOLE);
     }
     /* NOLINTNEXTLINE(clang-analyzer-core.*): the analyzer loses count of a branchless append. */
     for (uint32_t i = 0; i < count; i++) mark_removed(edit, dirty[i]);
@@ -60,25 +59,28 @@ static void refresh(aabbi_page_edit_t *edit, aabbi_row_batch_t batch) {
 
 void aabbi_refresh_page(aabbi_page_edit_t *edit, bool all_stale) {
     const uint32_t first = edit->page->first, end = edit->page->end;
+    const bool is_cold = edit->colliders->slot_count > CACHED_BOXES;
     if (all_stale) {
-        for (uint32_t row = first; row < end; row += AABB_MIN(end - row, BATCH))
-            refresh(edit, (aabbi_row_batch_t){NULL, row, AABB_MIN(end - row, BATCH)});
+        for (uint32_t row = first; row < end; row += AABB_MIN(end - row, AABB_HIT_BATCH))
+            refresh(edit, (aabbi_row_batch_t){NULL, row, AABB_MIN(end - row, AABB_HIT_BATCH),
+                                              end - row, is_cold});
         return;
     }
-    uint32_t rows[BATCH], count = 0;
+    uint32_t rows[AABB_HIT_BATCH], count = 0;
     aabbi_bit_cursor_t stale =
         aabbi_bits_cursor(edit->rows.stale, first / AABB_PAGE_SIZE, aabbi_page_count(end));
     for (uint32_t row; aabbi_bits_next(&stale, &row) && row < end;) {
         rows[count] = row;
         count += row >= first;
-        if (count < BATCH) continue;
-        refresh(edit, (aabbi_row_batch_t){rows, 0, count});
+        if (count < AABB_HIT_BATCH) continue;
+        refresh(edit, (aabbi_row_batch_t){rows, 0, count, count, is_cold});
         count = 0;
     }
-    refresh(edit, (aabbi_row_batch_t){rows, 0, count});
+    refresh(edit, (aabbi_row_batch_t){rows, 0, count, count, is_cold});
 }
 
 void aabbi_find_new_hits(aabbi_page_edit_t *edit, const uint32_t *rows, uint32_t count) {
-    for (uint32_t done = 0; done < count; done += BATCH)
-        find_hits(edit, (aabbi_row_batch_t){rows + done, 0, AABB_MIN(count - done, BATCH)});
+    for (uint32_t done = 0; done < count; done += AABB_HIT_BATCH)
+        find_hits(edit, (aabbi_row_batch_t){.listed = rows + done,
+                                            .count = AABB_MIN(count - done, AABB_HIT_BATCH)});
 }

@@ -9,10 +9,15 @@ _Static_assert(offsetof(collide_contact_t, began) == offsetof(collide_contact_t,
                    sizeof(collide_contact_t) == offsetof(collide_contact_t, hit) + 16,
                "kernels write a contact's hit and `began` as one block of four lanes");
 
+/* The most rows in a batch. Their boxes are still in the first-level cache for the exact rule. */
+enum { AABB_HIT_BATCH = 256 };
+
 /* The rows that `listed` has, or if that is NULL, those from `first` on. */
 typedef struct aabbi_row_batch {
     const uint32_t *listed;
     uint32_t first, count;
+    uint32_t readable; /* How many there are with those of later batches, for looking ahead. */
+    bool is_cold;      /* A hint that the boxes are not cached. */
 } aabbi_row_batch_t;
 
 /* Writes each row's hit, and clears its `began`. Lists the rows, other than holes, that it leaves

@@ -4,60 +4,102 @@
 
 #include "contacts/kernel.h"
 #include "math/penetration_lanes.h"
+#include "simd/list_bits.h"
 
-/* Handles one vector of rows, of which only the first `count` differ. Returns the new number of
- * undecided rows. */
-LANES_FN size_t find_hits(const aabb_box_t *boxes, const uint64_t *pairs, collide_contact_t *items,
-                          const uint32_t rows[QUAD_COUNT], size_t count, uint32_t *undecided,
-                          size_t undecided_count) {
+/* Handles one vector of rows. Returns four bits for each, which are 0 if it is undecided. */
+LANES_FN uint32_t find_hits(const aabb_box_t *boxes, const uint64_t *pairs,
+                            collide_contact_t *items, const size_t rows[QUAD_COUNT]) {
     const void *selves[QUAD_COUNT], *others[QUAD_COUNT];
     void *hits[QUAD_COUNT];
-    uint64_t own_pairs[QUAD_COUNT];
     AABB_UNROLL
     for (size_t i = 0; i < QUAD_COUNT; i++) {
-        own_pairs[i] = pairs[rows[i]];
-        selves[i] = &boxes[aabbi_pair_self(own_pairs[i])];
-        others[i] = &boxes[aabbi_pair_other(own_pairs[i])];
+        selves[i] = &boxes[aabbi_pair_self(pairs[rows[i]])];
+        others[i] = &boxes[aabbi_pair_other(pairs[rows[i]])];
         hits[i] = (char *)&items[rows[i]] + offsetof(collide_contact_t, hit);
     }
     lanes_t found;
     const uint32_t decided = lanes_penetration(selves, others, &found);
     lanes_store_quads(hits, found);
+    return decided;
+}
+
+/* Rows are handled 16 at a time, so that their four bits each fill a word. */
+enum { WORD_ROWS = 16 };
+
+LANES_FN size_t row_at(aabbi_row_batch_t batch, size_t i) {
+    return batch.listed ? batch.listed[i] : batch.first + i;
+}
+
+/* Returns the lowest of the four bits of each row that is undecided. */
+LANES_FN uint64_t find_word_of_hits(const aabb_box_t *boxes, const uint64_t *pairs,
+                                    collide_contact_t *items, aabbi_row_batch_t batch, size_t first,
+                                    size_t count) {
+    uint64_t decided = 0;
     AABB_UNROLL
-    for (size_t i = 0; i < count; i++) {
-        undecided[undecided_count] = rows[i];
-        undecided_count += (size_t)(!(decided & 15U << 4 * i) & (own_pairs[i] != AABB_HOLE));
+    for (size_t done = 0; done < WORD_ROWS; done += QUAD_COUNT) {
+        if (done >= count) break;
+        size_t rows[QUAD_COUNT];
+        AABB_UNROLL
+        for (size_t i = 0; i < QUAD_COUNT; i++)
+            rows[i] = row_at(batch, first + AABB_MIN(done + i, count - 1));
+        decided |= (uint64_t)find_hits(boxes, pairs, items, rows) << 4 * done;
     }
-    return undecided_count;
+    const uint64_t lowest_bits = 0x1111111111111111U >> 4 * (WORD_ROWS - count);
+    return ~(decided | decided >> 1 | decided >> 2) & lowest_bits;
+}
+
+/* One bit for each of a word of rows, from four. */
+LANES_FN uint32_t squeeze(uint64_t bits) {
+    bits = (bits | bits >> 3) & 0x0303030303030303U;
+    bits = (bits | bits >> 6) & 0x000F000F000F000FU;
+    return (uint32_t)(bits * 0x0001001001001000U >> 48);
+}
+
+LANES_FN void prefetch_word(const aabb_box_t *boxes, const aabbi_contact_rows_t *rows,
+                            aabbi_row_batch_t batch, size_t first) {
+    if (batch.is_cold && first + WORD_ROWS <= batch.readable) {
+        AABB_UNROLL
+        for (size_t i = first; i < first + WORD_ROWS; i++)
+            AABB_PREFETCH(&boxes[aabbi_pair_other(rows->pairs[row_at(batch, i)])].max);
+    }
+    if (batch.listed) return;
+    AABB_UNROLL
+    for (size_t offset = 0; offset < WORD_ROWS * sizeof *rows->items; offset += AABB_CACHE_LINE)
+        AABB_PREFETCH_PAST(rows->items,
+                           (batch.first + first + 2 * WORD_ROWS) * sizeof *rows->items + offset);
 }
 
 LANES_FN uint32_t find_all_hits(const aabb_box_t *boxes, const aabbi_contact_rows_t *storage,
                                 aabbi_row_batch_t batch, uint32_t *undecided) {
     const uint64_t *pairs = storage->pairs;
     collide_contact_t *items = storage->items;
-    size_t undecided_count = 0;
-    uint32_t rows[QUAD_COUNT], next = 0;
-    for (; next + QUAD_COUNT <= batch.count; next += QUAD_COUNT) {
-        AABB_UNROLL
-        for (uint32_t i = 0; i < QUAD_COUNT; i++)
-            rows[i] = batch.listed ? batch.listed[next + i] : batch.first + next + i;
-        undecided_count =
-            find_hits(boxes, pairs, items, rows, QUAD_COUNT, undecided, undecided_count);
+    uint64_t words[AABB_HIT_BATCH / WORD_ROWS];
+    size_t word_count = 0, count = 0, kept = 0;
+    for (; word_count < batch.count / WORD_ROWS; word_count++) {
+        prefetch_word(boxes, storage, batch, (word_count + 2) * WORD_ROWS);
+        words[word_count] =
+            find_word_of_hits(boxes, pairs, items, batch, word_count * WORD_ROWS, WORD_ROWS);
     }
-    for (; next < batch.count; next++) {
-        AABB_UNROLL
-        for (uint32_t i = 0; i < QUAD_COUNT; i++)
-            rows[i] = batch.listed ? batch.listed[next] : batch.first + next;
-        undecided_count = find_hits(boxes, pairs, items, rows, 1, undecided, undecided_count);
+    if (batch.count % WORD_ROWS) {
+        words[word_count] = find_word_of_hits(boxes, pairs, items, batch, word_count * WORD_ROWS,
+                                              batch.count % WORD_ROWS);
+        word_count++;
     }
-    return (uint32_t)undecided_count;
+    for (uint32_t word = 0; word < word_count; word++)
+        count += lanes_list_bits(undecided + count, word * WORD_ROWS, squeeze(words[word]));
+    for (size_t i = 0; i < count; i++) {
+        const size_t row = row_at(batch, undecided[i]);
+        undecided[kept] = (uint32_t)row;
+        kept += pairs[row] != AABB_HOLE;
+    }
+    return (uint32_t)kept;
 }
 
 LANES_TARGET uint32_t HIT_KERNEL(const aabb_box_t *boxes, const aabbi_contact_rows_t *rows,
                                  aabbi_row_batch_t batch, uint32_t *undecided) {
     if (batch.listed) return find_all_hits(boxes, rows, batch, undecided);
-    return find_all_hits(boxes, rows, (aabbi_row_batch_t){NULL, batch.first, batch.count},
-                         undecided);
+    batch.listed = NULL; /* So that the compiler makes a copy without the list. */
+    return find_all_hits(boxes, rows, batch, undecided);
 }
 
 #endif

@@ -99,7 +99,7 @@ void aabbi_find_new_hits(aabbi_page_edit_t *edit, const uint32_t *rows, uint32_t
 
 /* ---- edit.c. Both return how many events they wrote, in the order of the lists. ---- */
 
-uint32_t aabbi_remove_rows(aabbi_page_edit_t *edit, collide_event_t *events);
+uint32_t aabbi_remove_rows(const aabbi_page_edit_t *edit, collide_event_t *events);
 /* The pairs are sorted, and `rows` is scratch space for as many. */
 uint32_t aabbi_add_rows(aabbi_page_edit_t *edit, const uint64_t *pairs, uint32_t *rows,
                         uint32_t count, collide_event_t *events);

@@ -55,15 +55,29 @@ static uint32_t rows_needed(const aabbi_colliders_t *colliders, uint64_t room,
     return (uint32_t)AABB_MIN(room + aabbi_room_for(largest), UINT32_MAX);
 }
 
+/* The sort spreads the range that the keys span over its buckets, so the unused bits between a
+ * pair's parts are squeezed out meanwhile. Otherwise the pairs of a long list would share a bucket.
+ */
+static void sort_pairs(uint64_t *pairs, uint64_t *scratch, uint32_t count, uint32_t slot_count) {
+    const uint32_t width = aabbi_bit_width(slot_count);
+    const uint64_t other_bits = ((uint64_t)1 << width) - 1;
+    for (size_t i = 0; i < count; i++) pairs[i] = pairs[i] >> 31 << width | (pairs[i] & other_bits);
+    aabbi_sort(pairs, scratch, count);
+    for (size_t i = 0; i < count; i++) pairs[i] = pairs[i] >> width << 31 | (pairs[i] & other_bits);
+}
+
 static void sort_page(void *data, uint32_t number, uint32_t worker) {
     (void)worker;
     const sorting_t *sorting = data;
     const aabbi_contacts_t *contacts = sorting->plan->contacts;
     aabbi_page_plan_t *page = &sorting->plan->pages[number];
     uint64_t *pairs = sorting->plan->new_pairs + page->new_first;
+    page->needed = contacts->pages[number].room;
+    if (!page->new_count) return;
     for (uint32_t i = 0; i < page->new_count; i++)
         AABB_PREFETCH(&contacts->colliders->lists[aabbi_pair_self(pairs[i])]);
-    aabbi_sort(pairs, sorting->scratch + page->new_first, page->new_count);
+    sort_pairs(pairs, sorting->scratch + page->new_first, page->new_count,
+               contacts->colliders->slot_count);
     page->needed =
         rows_needed(contacts->colliders, contacts->pages[number].room, pairs, page->new_count);
 }

@@ -14,11 +14,12 @@ static size_t append_pairs(const aabbi_contacts_t *contacts, uint32_t slot, coll
         const uint32_t other = aabbi_slot_of(contact->other);
         if (other < slot && aabbi_was_listed(contacts, other, slot)) continue;
         if (count < capacity)
-            pairs[count] = (collide_pair_t){.a = contacts->colliders->past_ids[slot],
-                                            .b = contact->other,
-                                            .a_user = contacts->colliders->past_users[slot],
-                                            .b_user = contact->other_user,
-                                            .hit = contact->hit};
+            pairs[count] =
+                (collide_pair_t){.a = contacts->colliders->past_ids[slot],
+                                 .b = contact->other,
+                                 .a_user = contacts->colliders->past_identities[slot].user,
+                                 .b_user = contact->other_user,
+                                 .hit = contact->hit};
         count++;
     }
     return count;

@@ -37,9 +37,9 @@ static uint32_t fill_lists(aabbi_contacts_t *contacts, const aabbi_saved_results
             const uint32_t other = contact.other;
             contacts->rows.pairs[page->end] =
                 aabbi_pair(slot, aabbi_past_sort_key(colliders, other));
-            contacts->rows.items[page->end] =
-                (collide_contact_t){colliders->past_ids[other], colliders->past_users[other],
-                                    colliders->past_layers[other], contact.hit, contact.began};
+            contacts->rows.items[page->end] = (collide_contact_t){
+                colliders->past_ids[other], colliders->past_identities[other].user,
+                colliders->past_identities[other].layers, contact.hit, contact.began};
             began_count += contact.began;
         }
         while (page->end < list->first + aabbi_room_for(list->count))
@@ -66,7 +66,7 @@ bool aabbi_contacts_restore(aabbi_contacts_t *contacts, const aabbi_saved_result
         for (size_t i = 0; i < list.count; i++)
             if (list.items[i].began)
                 events[count++] =
-                    aabbi_event_of(colliders->past_ids[slot], colliders->past_users[slot],
+                    aabbi_event_of(colliders->past_ids[slot], colliders->past_identities[slot].user,
                                    &list.items[i], COLLIDE_BEGAN);
     }
     aabbi_order_events(events + saved->ended_count, began_count);

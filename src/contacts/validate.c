@@ -21,8 +21,8 @@ static uint32_t check_list(const aabbi_contacts_t *contacts, uint32_t slot,
         verify(contacts->rows.pairs[row] == aabbi_pair(slot, aabbi_past_sort_key(colliders, other)),
                "a row's pair matches its contact");
         verify((contact->other == colliders->past_ids[other]) &
-                   (contact->other_user == colliders->past_users[other]) &
-                   (contact->other_layers == colliders->past_layers[other]),
+                   (contact->other_user == colliders->past_identities[other].user) &
+                   (contact->other_layers == colliders->past_identities[other].layers),
                "a contact has the other's past");
         if (row > list.first)
             verify(contacts->rows.pairs[row - 1] < contacts->rows.pairs[row], "a list is sorted");

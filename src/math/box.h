@@ -7,6 +7,7 @@
 #include "base/compiler.h"
 
 enum { AABB_X, AABB_Y, AABB_Z, AABB_AXES };
+enum { AABB_LOW, AABB_HIGH, AABB_SIDES };
 
 /* A vector's component by number. */
 AABB_INLINE float aabbi_on(const aabb_vec_t *vec, int axis) {

@@ -26,6 +26,15 @@ AABB_INLINE void aabbi_write_box(aabb_box_t *box, aabbi_corners_t corners) {
     lanes_store3(&box->max, corners.max);
 }
 
+AABB_INLINE aabbi_corners_t aabbi_corners_union(aabbi_corners_t a, aabbi_corners_t b) {
+    return (aabbi_corners_t){lanes_min(a.min, b.min), lanes_max(a.max, b.max)};
+}
+
+/* One bit for each axis on which the two are the same. */
+AABB_INLINE uint32_t aabbi_equal_axes(aabbi_corners_t a, aabbi_corners_t b) {
+    return AABB_XYZ & lanes_mask(lanes_and(lanes_equal(a.min, b.min), lanes_equal(a.max, b.max)));
+}
+
 /* aabbi_boxes_overlap(), with no branch. */
 AABB_INLINE bool aabbi_corners_overlap(aabbi_corners_t a, aabbi_corners_t b) {
     return !(~lanes_mask(lanes_and(lanes_less(a.min, b.max), lanes_less(b.min, a.max))) & AABB_XYZ);

@@ -35,10 +35,7 @@ collide_status_t aabbi_refuse_box(const aabbi_context_t *context, const char *fu
                      (double)aabbi_on(&box.max, axis));
 }
 
-collide_status_t aabbi_check_vec(const aabbi_context_t *context, const char *function,
-                                 const char *name, const aabbi_box_form_t *form, aabb_vec_t *vec) {
-    *vec = (aabb_vec_t){vec->x + 0.0f, vec->y + 0.0f, form->is_2d ? 0 : vec->z + 0.0f};
-    const bool is_valid =
-        aabbi_in_range(vec->x) && aabbi_in_range(vec->y) && aabbi_in_range(vec->z);
-    return is_valid ? COLLIDE_OK : refuse_vec(context, function, name, "", vec);
+void aabbi_report_vec(const aabbi_context_t *context, const char *function, const char *name,
+                      aabb_vec_t vec) {
+    (void)refuse_vec(context, function, name, "", &vec);
 }

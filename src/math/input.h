@@ -8,7 +8,7 @@
 
 /* A corner is masked and then added to, which turns -0 into 0 and gives a 2D box its z. */
 typedef struct aabbi_box_form {
-    uint32_t kept_bits[4];
+    _Alignas(16) uint32_t kept_bits[4];
     float min_added[4], max_added[4];
     bool is_2d;
 } aabbi_box_form_t;
@@ -22,23 +22,37 @@ AABB_INLINE aabbi_box_form_t aabbi_box_form(uint32_t dimensions) {
                               is_2d};
 }
 
-/* The fourth lanes fail every test of min against max. It reads a float at a time: a wider load
- * from a box that the caller has just stored would wait for all earlier stores to drain. */
-AABB_INLINE aabbi_corners_t aabbi_corners_of(const aabbi_box_form_t *form, const aabb_box_t *box) {
-    const lanes_t min = lanes_set(box->min.x, box->min.y, box->min.z, 0);
-    const lanes_t max = lanes_set(box->max.x, box->max.y, box->max.z, 0);
+/* The fourth lanes fail every test of min against max. */
+AABB_INLINE aabbi_corners_t aabbi_in_form(const aabbi_box_form_t *form, lanes_t min, lanes_t max) {
     const lanes_t kept = lanes_load(form->kept_bits);
     return (aabbi_corners_t){lanes_add(lanes_and(min, kept), lanes_load(form->min_added)),
                              lanes_add(lanes_and(max, kept), lanes_load(form->max_added))};
+}
+
+/* Reads a float at a time: a wider load from a box that the caller has just stored would wait for
+ * all earlier stores to drain. */
+AABB_INLINE aabbi_corners_t aabbi_corners_of(const aabbi_box_form_t *form, const aabb_box_t *box) {
+    return aabbi_in_form(form, lanes_set(box->min.x, box->min.y, box->min.z, 0),
+                         lanes_set(box->max.x, box->max.y, box->max.z, 0));
+}
+
+/* The same for a box that was stored long ago. */
+AABB_INLINE aabbi_corners_t aabbi_corners_in_array(const aabbi_box_form_t *form,
+                                                   const aabb_box_t *box) {
+    return aabbi_in_form(form, lanes_load(box), lanes_load3(&box->max));
+}
+
+AABB_INLINE bool aabbi_are_valid(aabbi_corners_t corners) {
+    const lanes_t in_range = lanes_and(lanes_at_most(lanes_splat(-AABB_LIMIT), corners.min),
+                                       lanes_at_most(corners.max, lanes_splat(AABB_LIMIT)));
+    return lanes_mask(lanes_and(in_range, lanes_at_most(corners.min, corners.max))) == AABB_XYZ;
 }
 
 /* Returns whether the box is valid. */
 AABB_INLINE bool aabbi_read_box(const aabbi_box_form_t *form, const aabb_box_t *box,
                                 aabbi_corners_t *corners) {
     *corners = aabbi_corners_of(form, box);
-    const lanes_t in_range = lanes_and(lanes_at_most(lanes_splat(-AABB_LIMIT), corners->min),
-                                       lanes_at_most(corners->max, lanes_splat(AABB_LIMIT)));
-    return lanes_mask(lanes_and(in_range, lanes_at_most(corners->min, corners->max))) == AABB_XYZ;
+    return aabbi_are_valid(*corners);
 }
 
 /* Reports why a box is not valid. */
@@ -46,8 +60,16 @@ AABB_COLD collide_status_t aabbi_refuse_box(const aabbi_context_t *context, cons
                                             const char *name, const aabbi_box_form_t *form,
                                             const aabb_box_t *given);
 
-/* Puts a vector in the form, and reports if it is not valid. */
-collide_status_t aabbi_check_vec(const aabbi_context_t *context, const char *function,
-                                 const char *name, const aabbi_box_form_t *form, aabb_vec_t *vec);
+AABB_INLINE aabb_vec_t aabbi_vec_in_form(const aabbi_box_form_t *form, aabb_vec_t vec) {
+    return (aabb_vec_t){vec.x + 0.0f, vec.y + 0.0f, form->is_2d ? 0 : vec.z + 0.0f};
+}
+
+AABB_INLINE bool aabbi_is_valid_vec(aabb_vec_t vec) {
+    return fabsf(vec.x) <= AABB_LIMIT && fabsf(vec.y) <= AABB_LIMIT && fabsf(vec.z) <= AABB_LIMIT;
+}
+
+/* Reports why a vector is not valid. */
+AABB_COLD void aabbi_report_vec(const aabbi_context_t *context, const char *function,
+                                const char *name, aabb_vec_t vec);
 
 #endif

@@ -8,8 +8,6 @@
 
 #include "math/box.h"
 
-enum { AABB_LOW, AABB_HIGH, AABB_SIDES };
-
 /* A box as its faces, by side and axis. */
 typedef struct aabbi_faces {
     double at[AABB_SIDES][AABB_AXES];

@@ -53,9 +53,12 @@ static bool make_obstacle(const aabbi_obstacle_cache_t *cache, uint32_t slot, co
     return true;
 }
 
-static bool keep_nearby(void *context, uint32_t slot, const aabb_box_t *box) {
+static bool keep_nearby(void *context, uint32_t *slots, uint32_t count) {
     aabbi_obstacle_cache_t *cache = context;
-    cache->nearby_count += make_obstacle(cache, slot, box, &cache->nearby[cache->nearby_count]);
+    const aabb_box_t *boxes = cache->search.world->colliders.boxes;
+    for (uint32_t i = 0; i < count && cache->nearby_count < AABB_MAX_NEARBY; i++)
+        cache->nearby_count +=
+            make_obstacle(cache, slots[i], &boxes[slots[i]], &cache->nearby[cache->nearby_count]);
     return cache->nearby_count < AABB_MAX_NEARBY;
 }
 
@@ -65,7 +68,7 @@ void aabbi_cache_obstacles(aabbi_obstacle_cache_t *cache, const collide_world_t 
     const collide_filter_t filter = {.mask = mover->solid | mover->one_way | rules->crossed,
                                      .ignore = mover->ignore,
                                      .ignore_count = mover->ignore_count};
-    cache->search = aabbi_search_of(world, &filter);
+    cache->search = aabbi_search_of(world, &filter, &cache->ignore);
     cache->rules = *rules;
     cache->is_2d = aabbi_is_2d(&world->colliders.boxes[rules->self]);
     cache->reach = region_of(cache, reach);

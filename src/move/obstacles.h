@@ -29,6 +29,7 @@ typedef struct aabbi_obstacle_cache {
     aabb_box_t reach;
     uint32_t nearby_count;
     aabbi_obstacle_t nearby[AABB_MAX_NEARBY];
+    aabbi_ignore_list_t ignore;
 } aabbi_obstacle_cache_t;
 
 /* Gets an obstacle. Returns the time up to which more are wanted. */

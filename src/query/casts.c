@@ -1,106 +1,118 @@
-/* Rays and sweeps. Until they have been sorted, results have a slot for an id, and the feature that
- * was met in `blocked`. */
+/* Rays and sweeps, one at a time. */
 #include "query/best.h"
-#include "query/search.h"
+#include "query/first_hit.h"
 
-typedef struct cast_search {
-    aabbi_search_t search;
-    aabbi_best_t best;
-    aabb_box_t box;
-    aabb_vec_t delta;
-    bool is_ray;
-    bool counts_all;
-} cast_search_t;
-
-static bool is_sooner(const void *context, const void *a, const void *b) {
-    (void)context;
-    const collide_cast_t *first = a, *second = b;
-    if (first->hit.fraction != second->hit.fraction)
-        return first->hit.fraction < second->hit.fraction;
-    return first->blocked != second->blocked ? first->blocked < second->blocked
-                                             : first->id < second->id;
-}
-
-static const aabbi_order_t by_fraction = {sizeof(collide_cast_t), is_sooner};
-
-static float keep(void *context, uint32_t slot, const aabb_box_t *box, float limit) {
-    cast_search_t *cast = context;
-    const collide_world_t *world = cast->search.world;
-    AABB_PREFETCH(&world->colliders.ids[slot]);
-    AABB_PREFETCH(&world->colliders.users[slot]);
-    AABB_PREFETCH(&world->colliders.layers[slot]);
-    if (!aabbi_search_accepts(&cast->search, slot)) return limit;
-
-    collide_cast_t found = {.id = slot};
-    found.blocked = cast->is_ray ? aabbi_cast_ray(box, cast->box.min, cast->delta, &found.hit)
-                                 : aabbi_cast_box(&cast->box, cast->delta, box, &found.hit);
-    if (found.blocked == AABB_MISS) return limit;
-    aabbi_best_offer(&cast->best, by_fraction, &found);
-    const collide_cast_t *last = cast->best.items;
-    return cast->counts_all || !aabbi_best_is_full(&cast->best) ? limit : last->hit.fraction;
-}
-
-static bool accept_start(cast_search_t *cast, const char *function) {
-    const collide_world_t *world = cast->search.world;
-    if (!cast->is_ray) return !aabbi_accept_box(world, function, "box", &cast->box);
+/* These two check a cast, and put it in the world's form. */
+AABB_INLINE bool accept_ray(const collide_world_t *world, const char *function,
+                            aabbi_cast_t *cast) {
     if (aabbi_accept_vec(world, function, "origin", &cast->box.min)) return false;
     cast->box.max = cast->box.min;
     return true;
 }
 
-static size_t run(cast_search_t *cast, const collide_world_t *world, const char *function,
-                  const collide_filter_t *filter, size_t *total) {
-    collide_cast_t *hits = cast->best.items;
-    cast->counts_all = total != NULL;
-    if (aabbi_begin_search(&cast->search, world, function, filter) &&
-        aabbi_check_array(&world->context, function, "hits", hits, cast->best.capacity) &&
-        accept_start(cast, function) && !aabbi_accept_vec(world, function, "delta", &cast->delta) &&
-        (cast->best.capacity || total))
-        aabbi_broadphase_cast(&cast->search.world->broadphase, cast->search.layers, cast->box,
-                              cast->delta, keep, cast);
-
-    const size_t count = aabbi_best_finish(&cast->best, by_fraction);
-    for (size_t i = 0; i < count; i++) aabbi_name_cast(world, &hits[i], false);
-    if (total) *total = cast->best.total;
-    return count;
+AABB_INLINE bool accept_cast(const collide_world_t *world, const char *function,
+                             aabbi_cast_t *cast) {
+    return (cast->is_ray ? accept_ray(world, function, cast)
+                         : !aabbi_accept_box(world, function, "box", &cast->box)) &&
+           !aabbi_accept_vec(world, function, "delta", &cast->delta);
 }
 
-static cast_search_t sweep_of(aabb_box_t box, aabb_vec_t delta, collide_cast_t *hits,
-                              size_t capacity) {
-    return (cast_search_t){.best = {hits, capacity, 0, NULL}, .box = box, .delta = delta};
+/* ---- The first hit ---- */
+
+float aabbi_keep_first_hit(void *data, uint32_t slot, const aabb_box_t *box, float limit) {
+    aabbi_first_hit_t *search = data;
+    const collide_cast_t found = aabbi_try_cast(&search->cast, slot, box);
+    if (found.blocked == AABB_MISS ||
+        (search->first.blocked != AABB_MISS && !aabbi_is_sooner(&found, &search->first)))
+        return limit;
+    search->first = found;
+    return found.hit.fraction;
 }
 
-static cast_search_t ray_of(aabb_vec_t origin, aabb_vec_t delta, collide_cast_t *hits,
-                            size_t capacity) {
-    cast_search_t cast = sweep_of((aabb_box_t){origin, origin}, delta, hits, capacity);
-    cast.is_ray = true;
-    return cast;
+AABB_INLINE bool find_first(const collide_world_t *world, const char *function,
+                            const collide_filter_t *filter, aabbi_cast_t cast,
+                            collide_cast_t *first) {
+    aabbi_search_t search;
+    aabbi_ignore_list_t ignore;
+    if (!aabbi_begin_search(&search, world, function, filter, &ignore) ||
+        !accept_cast(world, function, &cast))
+        return false;
+    cast.search = &search;
+    aabbi_first_hit_t hit = {.cast = cast};
+    aabbi_broadphase_cast(&world->broadphase, search.layers, cast.box, cast.delta,
+                          aabbi_keep_first_hit, &hit);
+    if (hit.first.blocked == AABB_MISS) return false;
+    if (first) {
+        *first = hit.first;
+        aabbi_name_cast(world, first, false);
+    }
+    return true;
 }
 
 bool collide_world_raycast(const collide_world_t *world, aabb_vec_t origin, aabb_vec_t delta,
                            const collide_filter_t *filter, collide_cast_t *first) {
-    collide_cast_t unwanted;
-    cast_search_t cast = ray_of(origin, delta, first ? first : &unwanted, 1);
-    return run(&cast, world, __func__, filter, NULL);
+    return find_first(world, __func__, filter, (aabbi_cast_t){NULL, {origin, origin}, delta, true},
+                      first);
+}
+
+bool collide_world_sweep(const collide_world_t *world, aabb_box_t box, aabb_vec_t delta,
+                         const collide_filter_t *filter, collide_cast_t *first) {
+    return find_first(world, __func__, filter, (aabbi_cast_t){NULL, box, delta, false}, first);
+}
+
+/* ---- All hits ---- */
+
+typedef struct all_hits {
+    aabbi_cast_t cast;
+    aabbi_best_t best;
+    bool counts_all;
+} all_hits_t;
+
+static bool is_sooner(const void *context, const void *a, const void *b) {
+    (void)context;
+    return aabbi_is_sooner(a, b);
+}
+
+static const aabbi_order_t by_fraction = {sizeof(collide_cast_t), is_sooner};
+
+static float keep(void *data, uint32_t slot, const aabb_box_t *box, float limit) {
+    all_hits_t *all = data;
+    const collide_cast_t found = aabbi_try_cast(&all->cast, slot, box);
+    if (found.blocked == AABB_MISS) return limit;
+    aabbi_best_offer(&all->best, by_fraction, &found);
+    const collide_cast_t *last = all->best.items;
+    return all->counts_all || !aabbi_best_is_full(&all->best) ? limit : last->hit.fraction;
+}
+
+static size_t find_all(const collide_world_t *world, const char *function,
+                       const collide_filter_t *filter, aabbi_cast_t cast, collide_cast_t *hits,
+                       size_t capacity, size_t *total) {
+    aabbi_search_t search;
+    aabbi_ignore_list_t ignore;
+    if (total) *total = 0;
+    if (!aabbi_begin_search(&search, world, function, filter, &ignore) ||
+        !aabbi_check_array(&world->context, function, "hits", hits, capacity) ||
+        !accept_cast(world, function, &cast) || (!capacity && !total))
+        return 0;
+    cast.search = &search;
+    all_hits_t all = {cast, {hits, capacity, 0, NULL}, total != NULL};
+    aabbi_broadphase_cast(&world->broadphase, search.layers, cast.box, cast.delta, keep, &all);
+    const size_t count = aabbi_best_finish(&all.best, by_fraction);
+    for (size_t i = 0; i < count; i++) aabbi_name_cast(world, &hits[i], false);
+    if (total) *total = all.best.total;
+    return count;
 }
 
 size_t collide_world_raycast_all(const collide_world_t *world, aabb_vec_t origin, aabb_vec_t delta,
                                  const collide_filter_t *filter, collide_cast_t *hits,
                                  size_t capacity, size_t *total) {
-    cast_search_t cast = ray_of(origin, delta, hits, capacity);
-    return run(&cast, world, __func__, filter, total);
-}
-
-bool collide_world_sweep(const collide_world_t *world, aabb_box_t box, aabb_vec_t delta,
-                         const collide_filter_t *filter, collide_cast_t *first) {
-    collide_cast_t unwanted;
-    cast_search_t cast = sweep_of(box, delta, first ? first : &unwanted, 1);
-    return run(&cast, world, __func__, filter, NULL);
+    const aabbi_cast_t cast = {NULL, {origin, origin}, delta, true};
+    return find_all(world, __func__, filter, cast, hits, capacity, total);
 }
 
 size_t collide_world_sweep_all(const collide_world_t *world, aabb_box_t box, aabb_vec_t delta,
                                const collide_filter_t *filter, collide_cast_t *hits,
                                size_t capacity, size_t *total) {
-    cast_search_t cast = sweep_of(box, delta, hits, capacity);
-    return run(&cast, world, __func__, filter, total);
+    const aabbi_cast_t cast = {NULL, box, delta, false};
+    return find_all(world, __func__, filter, cast, hits, capacity, total);
 }

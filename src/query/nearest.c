@@ -43,7 +43,8 @@ size_t collide_world_nearest(const collide_world_t *world, aabb_vec_t point, flo
     nearest_search_t nearest = {.best = {ids, capacity, 0, &nearest},
                                 .point = point,
                                 .radius_squared = (double)radius * (double)radius};
-    if (!aabbi_begin_search(&nearest.search, world, __func__, filter) ||
+    aabbi_ignore_list_t ignore;
+    if (!aabbi_begin_search(&nearest.search, world, __func__, filter, &ignore) ||
         !aabbi_check_array(&world->context, __func__, "ids", ids, capacity) ||
         aabbi_accept_vec(world, __func__, "point", &nearest.point))
         return 0;

@@ -38,8 +38,8 @@ static collide_status_t build_tree(pairing_t *pairing, array_t array, aabbi_bvh_
                                                 ((uint64_t)array.count + 1) * sizeof *boxes);
     if (!boxes) return aabbi_fail_memory(context, pairing->function);
     for (size_t i = 0; i < array.count; i++) {
-        aabbi_corners_t corners;
-        if (AABB_UNLIKELY(!aabbi_read_box(&pairing->form, &array.boxes[i], &corners))) {
+        const aabbi_corners_t corners = aabbi_corners_in_array(&pairing->form, &array.boxes[i]);
+        if (AABB_UNLIKELY(!aabbi_are_valid(corners))) {
             const aabbi_element_name_t name = aabbi_name_element(array.name, i, "");
             return aabbi_refuse_box(context, pairing->function, name.text, &pairing->form,
                                     &array.boxes[i]);
@@ -47,11 +47,13 @@ static collide_status_t build_tree(pairing_t *pairing, array_t array, aabbi_bvh_
         aabbi_write_box(&boxes[i], corners);
     }
     memset(&boxes[array.count], 0, sizeof *boxes);
-    const aabbi_bvh_source_t source = {
-        .boxes = boxes, .count = (uint32_t)array.count, .filter = {1, 1}};
-    return aabbi_bvh_build(tree, &source, AABB_BUILD_ONCE)
-               ? COLLIDE_OK
-               : aabbi_fail_memory(context, pairing->function);
+    const aabbi_bvh_source_t source = {.boxes = boxes, .new_count = (uint32_t)array.count};
+    void *scratch =
+        aabbi_take_scratch_once(&context->arena, "a build", aabbi_bvh_build_size(source.new_count));
+    if (!scratch || !aabbi_bvh_reserve_build(tree, source.new_count))
+        return aabbi_fail_memory(context, pairing->function);
+    aabbi_bvh_build(tree, &source, 0, scratch);
+    return COLLIDE_OK;
 }
 
 static bool collect(void *data, aabbi_pair_batch_t *batch) {
@@ -67,7 +69,7 @@ static bool collect(void *data, aabbi_pair_batch_t *batch) {
 
 static bool join_trees(void *data) {
     pairing_t *pairing = data;
-    aabbi_join_t join = {.found = collect, .data = pairing, .ignores_filters = true};
+    aabbi_join_t join = {.found = collect, .data = pairing};
     return aabbi_bvh_join(&pairing->trees[0], &pairing->trees[pairing->tree_count - 1], &join);
 }
 
@@ -116,7 +118,8 @@ static collide_status_t find_pairs(const char *function, const array_t *arrays,
     if (!aabbi_check_array(context, function, "pairs", pairs, capacity))
         return COLLIDE_ERROR_ARGUMENT;
     context->kernel = aabbi_fastest_kernel();
-    pairing.trees[0].context = pairing.trees[1].context = context;
+    pairing.trees[0] = pairing.trees[1] =
+        (aabbi_bvh_t){.context = context, .is_2d = pairing.form.is_2d};
 
     status = aabbi_context_start(context, function);
     const aabbi_scope_t scope = aabbi_open_scope(&context->arena);

@@ -4,41 +4,47 @@
 
 #include <aabb/query.h>
 
+#include "query/ignore.h"
 #include "world/world.h"
 
 typedef struct aabbi_search {
     const collide_world_t *world;
     uint64_t layers;
-    const collide_id_t *ignore;
-    size_t ignore_count;
-    bool knows_layers; /* Then the column of layers, which is seldom cached, need not be read. */
+    aabbi_ignore_list_t *ignore; /* NULL if it is empty. */
 } aabbi_search_t;
 
-/* For a world and a filter that have been checked. */
-aabbi_search_t aabbi_search_of(const collide_world_t *world, const collide_filter_t *filter);
+/* For a world and a filter that have been checked. `ignore` is storage that outlives the search. */
+AABB_INLINE aabbi_search_t aabbi_search_of(const collide_world_t *world,
+                                           const collide_filter_t *filter,
+                                           aabbi_ignore_list_t *ignore) {
+    aabbi_ignore_init(ignore, filter->ignore, filter->ignore_count);
+    return (aabbi_search_t){world, filter->mask, filter->ignore_count ? ignore : NULL};
+}
 
 /* False, and reported, if the world or the filter is bad. */
 bool aabbi_begin_search(aabbi_search_t *search, const collide_world_t *world, const char *function,
-                        const collide_filter_t *filter);
+                        const collide_filter_t *filter, aabbi_ignore_list_t *ignore);
 
-/* For a collider that the broad phase has offered. */
+/* For a collider that the broad phase has offered, and so is on the layers. */
 AABB_INLINE bool aabbi_search_accepts(const aabbi_search_t *search, uint32_t slot) {
-    if (!search->knows_layers && !(search->world->colliders.layers[slot] & search->layers))
-        return false;
-    for (size_t i = 0; i < search->ignore_count; i++) {
-        if (aabbi_slot_of(search->ignore[i]) == slot &&
-            search->ignore[i] == search->world->colliders.ids[slot])
-            return false;
-    }
-    return true;
+    return !search->ignore || !aabbi_ignore_has(search->ignore, search->world->colliders.ids[slot]);
+}
+
+/* While no collider is dirty, the past has each one's identity, all in one place. */
+AABB_INLINE void aabbi_prefetch_name(const collide_world_t *world, uint32_t slot) {
+    aabbi_prefetch_identity(&world->colliders, slot, !world->colliders.dirty_count);
 }
 
 /* Completes a cast that has only a slot for its id. */
 AABB_INLINE void aabbi_name_cast(const collide_world_t *world, collide_cast_t *cast, bool blocked) {
+    const aabbi_colliders_t *colliders = &world->colliders;
     const uint32_t slot = aabbi_slot_of(cast->id);
-    cast->id = world->colliders.ids[slot];
-    cast->user = world->colliders.users[slot];
-    cast->layers = world->colliders.layers[slot];
+    const aabbi_identity_t identity = colliders->dirty_count
+                                          ? aabbi_present_identity(colliders, slot)
+                                          : colliders->past_identities[slot];
+    cast->id = identity.id;
+    cast->user = identity.user;
+    cast->layers = identity.layers;
     cast->blocked = blocked;
 }
 

@@ -9,6 +9,8 @@ typedef lanes_t truths_t;
 
 LANES_FN truths_t truths_and(truths_t a, truths_t b) { return lanes_and(a, b); }
 
+LANES_FN truths_t truths_and_soon(truths_t a, truths_t b) { return lanes_and(a, b); }
+
 /* `value` where true, and 0 elsewhere. */
 LANES_FN lanes_t lanes_keep(truths_t truths, lanes_t value) { return lanes_and(truths, value); }
 

@@ -10,9 +10,12 @@
 
 /* X(name, whether this machine can run it), fastest first. */
 #if defined(AABB_X86) && !defined(AABB_NO_AVX2)
+#define AABB_KERNEL_AVX512 1
 #define AABB_KERNEL_AVX2 1
 #define AABB_KERNEL_SSE2 1
-#define AABB_VECTOR_KERNELS(X) X(avx2, aabbi_cpu_has_avx2()) X(sse2, true)
+#define AABB_VECTOR_KERNELS(X)                                                                     \
+    X(avx512, aabbi_cpu_vectors() >= AABB_CPU_AVX512)                                              \
+    X(avx2, aabbi_cpu_vectors() >= AABB_CPU_AVX2) X(sse2, true)
 #elif defined(AABB_X86)
 #define AABB_KERNEL_SSE2 1
 #define AABB_VECTOR_KERNELS(X) X(sse2, true)

@@ -1,4 +1,4 @@
-/* Those operations of lanes_scalar.h that kernels use, on eight lanes of AVX2. */
+/* Those operations of the four-lane sets that kernels use, on eight lanes of AVX2. */
 #ifndef AABB_SIMD_LANES_AVX2_H
 #define AABB_SIMD_LANES_AVX2_H
 
@@ -45,16 +45,37 @@ LANES_FN lanes_t lanes_load(const void *from) { return _mm256_loadu_ps(from); }
 LANES_FN void lanes_store(void *to, lanes_t value) { _mm256_storeu_ps(to, value); }
 LANES_FN uint32_t lanes_mask(lanes_t truths) { return (uint32_t)_mm256_movemask_ps(truths); }
 
-/* Transposes each half by itself. */
-LANES_FN void lanes_transpose(lanes_t rows[4]) {
-    const lanes_t ab_low = _mm256_unpacklo_ps(rows[0], rows[1]);
-    const lanes_t ab_high = _mm256_unpackhi_ps(rows[0], rows[1]);
-    const lanes_t cd_low = _mm256_unpacklo_ps(rows[2], rows[3]);
-    const lanes_t cd_high = _mm256_unpackhi_ps(rows[2], rows[3]);
-    rows[0] = _mm256_shuffle_ps(ab_low, cd_low, _MM_SHUFFLE(1, 0, 1, 0));
-    rows[1] = _mm256_shuffle_ps(ab_low, cd_low, _MM_SHUFFLE(3, 2, 3, 2));
-    rows[2] = _mm256_shuffle_ps(ab_high, cd_high, _MM_SHUFFLE(1, 0, 1, 0));
-    rows[3] = _mm256_shuffle_ps(ab_high, cd_high, _MM_SHUFFLE(3, 2, 3, 2));
+LANES_FN lanes_t lanes_is_zero_bits(lanes_t value) {
+    return _mm256_castsi256_ps(
+        _mm256_cmpeq_epi32(_mm256_castps_si256(value), _mm256_setzero_si256()));
+}
+
+/* For each mask, the numbers of its set bits, a byte each. */
+#define PUSH_BIT(mask, bit, rest)                                                                  \
+    ((uint64_t)(rest) << 8 * ((mask) >> (bit)&1) | ((mask) >> (bit)&1 ? (bit) : 0))
+#define HIGH_BITS(m) PUSH_BIT(m, 4U, PUSH_BIT(m, 5U, PUSH_BIT(m, 6U, PUSH_BIT(m, 7U, 0))))
+#define SET_BITS(m) PUSH_BIT(m, 0U, PUSH_BIT(m, 1U, PUSH_BIT(m, 2U, PUSH_BIT(m, 3U, HIGH_BITS(m)))))
+#define SET_BITS_4(m) SET_BITS(m), SET_BITS((m) + 1), SET_BITS((m) + 2), SET_BITS((m) + 3)
+#define SET_BITS_16(m) SET_BITS_4(m), SET_BITS_4((m) + 4), SET_BITS_4((m) + 8), SET_BITS_4((m) + 12)
+#define SET_BITS_64(m)                                                                             \
+    SET_BITS_16(m), SET_BITS_16((m) + 16), SET_BITS_16((m) + 32), SET_BITS_16((m) + 48)
+
+LANES_FN lanes_t lanes_numbers_in(uint32_t mask) {
+    static const uint64_t numbers[256] = {SET_BITS_64(0), SET_BITS_64(64), SET_BITS_64(128),
+                                          SET_BITS_64(192)};
+    return _mm256_castsi256_ps(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&numbers[mask])));
+}
+
+LANES_FN lanes_t lanes_load_some(const void *from, uint32_t mask) {
+    return _mm256_permutevar8x32_ps(lanes_load(from), _mm256_castps_si256(lanes_numbers_in(mask)));
+}
+
+LANES_FN uint32_t lanes_count_in(uint32_t mask) { return (uint32_t)_mm_popcnt_u32(mask); }
+
+LANES_FN lanes_t lanes_least(lanes_t value) {
+    value = lanes_min(value, _mm256_permute2f128_ps(value, value, 1));
+    value = lanes_min(value, _mm256_permute_ps(value, _MM_SHUFFLE(1, 0, 3, 2)));
+    return lanes_min(value, _mm256_permute_ps(value, _MM_SHUFFLE(2, 3, 0, 1)));
 }
 
 LANES_FN lanes_t lanes_rotate_xyz(lanes_t value) {

@@ -73,10 +73,7 @@ LANES_FN uint32_t lanes_mask(lanes_t truths) {
     return vaddvq_u32(vandq_u32(truths, lanes_set_bits(1, 2, 4, 8)));
 }
 
-LANES_FN uint32_t lanes_all_of_each(const lanes_t truths[4]) {
-    return lanes_mask(
-        vpminq_u32(vpminq_u32(truths[0], truths[1]), vpminq_u32(truths[2], truths[3])));
-}
+LANES_FN lanes_t lanes_is_zero_bits(lanes_t value) { return vceqzq_u32(value); }
 
 LANES_FN void lanes_transpose(lanes_t rows[4]) {
     const lanes_t ac_low = vzip1q_u32(rows[0], rows[2]), ac_high = vzip2q_u32(rows[0], rows[2]);

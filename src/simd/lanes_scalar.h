@@ -69,14 +69,9 @@ LANES_FN uint32_t lanes_mask(lanes_t truths) {
     return mask;
 }
 
-/* One bit for each of four comparisons: whether all of its lanes hold. */
-LANES_FN uint32_t lanes_all_of_each(const lanes_t truths[4]) {
-    uint32_t mask = 0;
-    for (int i = 0; i < 4; i++) {
-        const uint32_t *bits = truths[i].bits;
-        mask |= (bits[0] & bits[1] & bits[2] & bits[3] & 1) << i;
-    }
-    return mask;
+LANES_FN lanes_t lanes_is_zero_bits(lanes_t value) {
+    for (int i = 0; i < LANE_COUNT; i++) value.bits[i] = value.bits[i] ? 0 : UINT32_MAX;
+    return value;
 }
 
 LANES_FN void lanes_transpose(lanes_t rows[4]) {

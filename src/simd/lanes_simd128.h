@@ -51,10 +51,8 @@ LANES_FN lanes_t lanes_load3(const void *from) {
 LANES_FN void lanes_store3(void *to, lanes_t value) { memcpy(to, &value, 3 * sizeof(float)); }
 LANES_FN uint32_t lanes_mask(lanes_t truths) { return (uint32_t)wasm_i32x4_bitmask(truths); }
 
-LANES_FN uint32_t lanes_all_of_each(const lanes_t truths[4]) {
-    const lanes_t bytes = wasm_i8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(truths[0], truths[1]),
-                                                  wasm_i16x8_narrow_i32x4(truths[2], truths[3]));
-    return lanes_mask(wasm_i32x4_eq(bytes, wasm_i32x4_splat(-1)));
+LANES_FN lanes_t lanes_is_zero_bits(lanes_t value) {
+    return wasm_i32x4_eq(value, wasm_i32x4_splat(0));
 }
 
 LANES_FN void lanes_transpose(lanes_t rows[4]) {

@@ -56,11 +56,8 @@ LANES_FN void lanes_store3(void *to, lanes_t value) {
 
 LANES_FN uint32_t lanes_mask(lanes_t truths) { return (uint32_t)_mm_movemask_ps(truths); }
 
-LANES_FN uint32_t lanes_all_of_each(const lanes_t truths[4]) {
-    const __m128i ab = _mm_packs_epi32(_mm_castps_si128(truths[0]), _mm_castps_si128(truths[1]));
-    const __m128i cd = _mm_packs_epi32(_mm_castps_si128(truths[2]), _mm_castps_si128(truths[3]));
-    return lanes_mask(
-        _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_packs_epi16(ab, cd), _mm_set1_epi32(-1))));
+LANES_FN lanes_t lanes_is_zero_bits(lanes_t value) {
+    return _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_castps_si128(value), _mm_setzero_si128()));
 }
 
 LANES_FN void lanes_transpose(lanes_t rows[4]) {

@@ -3,6 +3,7 @@
 #ifndef AABB_SNAPSHOT_FORMAT_H
 #define AABB_SNAPSHOT_FORMAT_H
 
+#include "base/bytes.h"
 #include "world/world.h"
 
 #define AABB_SNAPSHOT_MAGIC 0x50414E5342424141U /* "AABBSNAP" */
@@ -78,14 +79,6 @@ AABB_INLINE uint64_t aabbi_checksum_end(aabbi_checksum_t sum) {
 }
 
 /* ---- Reading records ---- */
-
-AABB_INLINE uint32_t aabbi_read_u32(const uint8_t *at) {
-    return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
-}
-
-AABB_INLINE uint64_t aabbi_read_u64(const uint8_t *at) {
-    return aabbi_read_u32(at) | (uint64_t)aabbi_read_u32(at + 4) << 32;
-}
 
 AABB_INLINE aabb_vec_t aabbi_read_vec(const uint8_t *at) {
     return (aabb_vec_t){aabbi_bits_float(aabbi_read_u32(at)),

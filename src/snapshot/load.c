@@ -13,11 +13,11 @@ static bool same_bits(aabb_vec_t a, aabb_vec_t b) {
 
 static void load_slot(aabbi_colliders_t *colliders, uint32_t slot,
                       const aabbi_saved_slot_t *saved) {
-    colliders->generations[slot] = saved->generation;
-    colliders->past_ids[slot] =
+    aabbi_set_generation(colliders, slot, saved->generation);
+    const collide_id_t past_id =
         saved->past_generation ? aabbi_id_of(slot, saved->past_generation) : COLLIDE_NONE;
-    colliders->past_layers[slot] = saved->past_layers;
-    colliders->past_users[slot] = saved->past_user;
+    aabbi_set_past_identity(colliders, slot,
+                            (aabbi_identity_t){past_id, saved->past_user, saved->past_layers});
     if (saved->state & AABB_SAVED_WAS_DYNAMIC) colliders->marks[slot] = AABB_WAS_DYNAMIC;
     (void)aabbi_mark_dirty(colliders, slot);
     if (!(saved->state & AABB_SAVED_LIVE)) {
@@ -25,6 +25,7 @@ static void load_slot(aabbi_colliders_t *colliders, uint32_t slot,
         return;
     }
     colliders->count++;
+    if (saved->generation != saved->past_generation) colliders->marks[slot] |= AABB_NEW_ID;
     colliders->ids[slot] = aabbi_id_of(slot, saved->generation);
     colliders->boxes[slot] = saved->box;
     colliders->layers[slot] = saved->layers;
@@ -52,10 +53,9 @@ static bool fill(collide_world_t *world, const aabbi_snapshot_t *snapshot) {
     const uint32_t slot_count = snapshot->header.slot_count;
     if (!aabbi_world_reserve_slots(world, AABB_MAX(slot_count, world->least_capacity)))
         return false;
-    world->colliders.slot_count = slot_count;
     for (uint32_t slot = 0; slot < slot_count; slot++) {
         const aabbi_saved_slot_t saved = aabbi_saved_slot(snapshot, slot);
-        load_slot(&world->colliders, slot, &saved);
+        load_slot(&world->colliders, aabbi_create_slot(&world->colliders), &saved);
     }
     const aabbi_saved_results_t results = {snapshot, list_length, contact, ended_event,
                                            snapshot->header.ended_count};

@@ -51,8 +51,8 @@ AABB_INLINE void put_slot(writer_t *writer, const collide_world_t *world, uint32
                    (was_dynamic ? AABB_SAVED_WAS_DYNAMIC : 0U));
     put_halves(writer, aabbi_generation_of(world->colliders.past_ids[slot]),
                world->colliders.lists[slot].count);
-    put(writer, took_part ? world->colliders.past_layers[slot] : 0);
-    put_user(writer, took_part ? world->colliders.past_users[slot] : 0);
+    put(writer, took_part ? world->colliders.past_identities[slot].layers : 0);
+    put_user(writer, took_part ? world->colliders.past_identities[slot].user : 0);
     put_floats(writer, box.min.x, box.min.y);
     put_floats(writer, box.min.z, box.max.x);
     put_floats(writer, box.max.y, box.max.z);

@@ -2,11 +2,6 @@
  * vector instructions. */
 #include "world/world.h"
 
-/* One bit for each axis on which the two are the same. */
-AABB_INLINE uint32_t equal_axes(aabbi_corners_t a, aabbi_corners_t b) {
-    return AABB_XYZ & lanes_mask(lanes_and(lanes_equal(a.min, b.min), lanes_equal(a.max, b.max)));
-}
-
 static void reset_true_size(const aabbi_colliders_t *colliders, uint32_t slot, uint32_t kept_axes) {
     const aabb_vec_t size = aabb_size(colliders->boxes[slot]);
     for (int axis = 0; axis < AABB_AXES; axis++)
@@ -14,52 +9,69 @@ static void reset_true_size(const aabbi_colliders_t *colliders, uint32_t slot, u
             *aabbi_at(&colliders->sizes[slot], axis) = aabbi_on(&size, axis);
 }
 
+/* `bulk` may be NULL. */
 AABB_INLINE void set_box(collide_world_t *world, uint32_t slot, aabbi_corners_t corners,
-                         bool may_defer) {
+                         bool may_defer, aabbi_bulk_edit_t *bulk) {
     aabbi_colliders_t *colliders = &world->colliders;
+    aabbi_broadphase_t *broadphase = &world->broadphase;
     const aabbi_corners_t old = aabbi_load_corners(&colliders->boxes[slot]);
-    const uint32_t kept_axes = equal_axes(old, corners);
+    const uint32_t kept_axes = aabbi_equal_axes(old, corners);
     if (kept_axes == AABB_XYZ) return;
     const bool is_first = aabbi_begin_change(colliders, slot);
     aabbi_write_box(&colliders->boxes[slot], corners);
     if (colliders->marks[slot] & AABB_REMEMBERS_SIZE) reset_true_size(colliders, slot, kept_axes);
-    if (!aabbi_broadphase_has(&world->broadphase, slot)) {
+    if (!aabbi_broadphase_has(broadphase, slot)) {
         aabbi_world_mark_dirty(world, slot);
         return;
     }
-    if (!is_first) {
-        aabbi_broadphase_move_again(&world->broadphase, slot);
-    } else if (aabbi_broadphase_move_first(&world->broadphase, slot,
-                                           aabbi_shift_between(old, corners), may_defer)) {
+    if (is_first && may_defer &&
+        aabbi_broadphase_try_to_defer(broadphase, slot, aabbi_shift_between(old, corners)))
         return;
+    aabbi_mark_exempt(colliders, slot);
+    if (bulk) {
+        aabbi_broadphase_move_in_bulk(broadphase, bulk, slot, is_first);
+    } else {
+        aabbi_broadphase_move(broadphase, slot, is_first);
     }
-    colliders->marks[slot] |= AABB_JUMPED;
-    colliders->any_jumped = true;
 }
 
-/* The usual case: a first move, no longer than the margin. Returns whether the slot now has the
- * box; if not, nothing has been done.
+/* Whether a move is no longer than the margin, and yet is one.
  *
- * Skips the range check: the old box was valid, and the margin is far below the float spacing at
- * AABB_LIMIT. Groups that do not defer moves have a margin of 0, so they never get past the test.
- */
-AABB_INLINE bool try_short_move(collide_world_t *world, uint32_t slot, aabbi_corners_t corners) {
-    const aabbi_colliders_t *colliders = &world->colliders;
-    aabb_box_t *box = &colliders->boxes[slot];
-    const aabbi_corners_t old = aabbi_load_corners(box);
+ * Needs no range check: the old box was valid, and the margin is far below the float spacing at
+ * AABB_LIMIT. Groups that do not defer moves have a margin of 0, so they never pass. */
+AABB_INLINE bool is_short(aabbi_corners_t old, aabbi_corners_t corners, lanes_t margin) {
     const lanes_t shift = aabbi_shift_between(old, corners);
-    const lanes_t is_short =
-        lanes_and(lanes_at_most(corners.min, corners.max),
-                  lanes_at_most(shift, aabbi_broadphase_margin(&world->broadphase, slot)));
-    if (AABB_UNLIKELY(lanes_mask(is_short) != AABB_XYZ ||
-                      !lanes_mask(lanes_less(lanes_splat(0), shift)) ||
-                      colliders->marks[slot] & AABB_REMEMBERS_SIZE))
-        return equal_axes(old, corners) == AABB_XYZ;
-    if (AABB_UNLIKELY(!aabbi_begin_change(colliders, slot))) return false;
-    AABB_PREFETCH_ROWS(colliders->boxes, slot);
-    AABB_PREFETCH_ROWS(colliders->past_boxes, slot);
-    aabbi_broadphase_defer(&world->broadphase, slot);
+    const lanes_t fits =
+        lanes_and(lanes_at_most(corners.min, corners.max), lanes_at_most(shift, margin));
+    return lanes_mask(fits) == AABB_XYZ && lanes_mask(lanes_less(lanes_splat(0), shift));
+}
+
+/* What a short move reads and writes. A loop keeps it in registers. */
+typedef struct columns {
+    aabb_box_t *boxes, *past_boxes;
+    uint8_t *marks, *changed_runs;
+} columns_t;
+
+AABB_INLINE columns_t columns_of(const aabbi_colliders_t *colliders) {
+    return (columns_t){colliders->boxes, colliders->past_boxes, colliders->marks,
+                       colliders->changed_runs};
+}
+
+/* The usual case: a first move that is short. If it is not that, nothing has been done. Otherwise
+ * the move must be deferred. */
+AABB_INLINE bool try_short_move(columns_t columns, size_t slot, aabbi_corners_t corners,
+                                lanes_t margin) {
+    aabb_box_t *box = &columns.boxes[slot], *past = &columns.past_boxes[slot];
+    const uint8_t marks = columns.marks[slot];
+    if (AABB_UNLIKELY(marks & (AABB_CHANGED | AABB_REMEMBERS_SIZE) ||
+                      !is_short(aabbi_load_corners(box), corners, margin)))
+        return false;
+    AABB_PREFETCH_ROWS(box, 0);
+    AABB_PREFETCH_ROWS(past, 0);
+    *past = *box;
     aabbi_write_box(box, corners);
+    columns.marks[slot] = marks | AABB_CHANGED;
+    columns.changed_runs[slot / AABB_RUN_SIZE] = true;
     return true;
 }
 
@@ -70,16 +82,77 @@ static AABB_NOINLINE collide_status_t set_any_box(collide_world_t *world, const 
     aabbi_corners_t corners;
     if (!aabbi_read_box(&world->form, box, &corners))
         return aabbi_refuse_box(&world->context, function, "box", &world->form, box);
-    set_box(world, aabbi_slot_of(id), corners, true);
+    set_box(world, aabbi_slot_of(id), corners, true, NULL);
     return COLLIDE_OK;
 }
 
 collide_status_t collide_world_set_box(collide_world_t *world, collide_id_t id, aabb_box_t box) {
-    if (AABB_UNLIKELY(
-            !world || !aabbi_has_id(&world->colliders, id) ||
-            !try_short_move(world, aabbi_slot_of(id), aabbi_corners_of(&world->form, &box))))
+    if (AABB_UNLIKELY(!world || !aabbi_has_id(&world->colliders, id)))
         return set_any_box(world, __func__, id, &box);
-    return COLLIDE_OK;
+    const uint32_t slot = aabbi_slot_of(id);
+    const aabbi_corners_t corners = aabbi_corners_of(&world->form, &box);
+    aabbi_group_t *group = aabbi_group_of(&world->broadphase, slot);
+    if (try_short_move(columns_of(&world->colliders), slot, corners, aabbi_margin_of(group))) {
+        aabbi_defer_move(group);
+        return COLLIDE_OK;
+    }
+    if (aabbi_equal_axes(aabbi_load_corners(&world->colliders.boxes[slot]), corners) == AABB_XYZ)
+        return COLLIDE_OK;
+    return set_any_box(world, __func__, id, &box);
+}
+
+void aabbi_carry_to(collide_world_t *world, uint32_t slot, const aabb_box_t *box) {
+    const aabb_vec_t size = aabbi_true_size(&world->colliders, slot);
+    /* Not deferred: the next move will search the trees, which is quicker with no margin. */
+    set_box(world, slot, aabbi_corners_of(&world->form, box), false, NULL);
+    world->colliders.sizes[slot] = size;
+    world->colliders.marks[slot] |= AABB_REMEMBERS_SIZE;
+}
+
+/* ---- Many at once ---- */
+
+typedef struct rows {
+    const collide_id_t *ids;
+    const aabb_box_t *boxes;
+    size_t count;
+} rows_t;
+
+/* Returns the first bad row, or the count. */
+static size_t check_rows(const collide_world_t *world, rows_t rows) {
+    const aabbi_box_form_t form = world->form;
+    size_t row = 0;
+    for (; row < rows.count; row++) {
+        AABB_PREFETCH_ROWS(rows.boxes, row);
+        if (rows.ids[row] != COLLIDE_NONE &&
+            (!aabbi_has_id(&world->colliders, rows.ids[row]) ||
+             !aabbi_are_valid(aabbi_corners_in_array(&form, &rows.boxes[row]))))
+            break;
+    }
+    return row;
+}
+
+static AABB_NOINLINE void set_in_bulk(collide_world_t *world, uint32_t slot, const aabb_box_t *box,
+                                      aabbi_bulk_edit_t *bulk) {
+    set_box(world, slot, aabbi_corners_in_array(&world->form, box), true, bulk);
+}
+
+static void set_rows(collide_world_t *world, rows_t rows) {
+    const aabbi_box_form_t form = world->form;
+    const columns_t columns = columns_of(&world->colliders);
+    aabbi_bulk_edit_t bulk = {.count = rows.count};
+    for (size_t row = 0; row < rows.count; row++) {
+        if (rows.ids[row] == COLLIDE_NONE) continue;
+        const uint32_t slot = aabbi_slot_of(rows.ids[row]);
+        const aabbi_corners_t corners = aabbi_corners_in_array(&form, &rows.boxes[row]);
+        aabbi_group_t *group = aabbi_group_of(&world->broadphase, slot);
+        if (try_short_move(columns, slot, corners, aabbi_margin_of(group))) {
+            aabbi_defer_move(group);
+        } else if (aabbi_equal_axes(aabbi_load_corners(&columns.boxes[slot]), corners) !=
+                   AABB_XYZ) {
+            set_in_bulk(world, slot, &rows.boxes[row], &bulk);
+        }
+    }
+    aabbi_broadphase_end_bulk(&world->broadphase, &bulk);
 }
 
 static AABB_COLD collide_status_t refuse_row(const collide_world_t *world, const char *function,
@@ -96,26 +169,9 @@ collide_status_t collide_world_set_boxes(collide_world_t *world, const collide_i
     if (!aabbi_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
     if (count && (!ids || !boxes))
         return aabbi_fail_null(&world->context, __func__, ids ? "boxes" : "ids");
-    aabbi_corners_t corners;
-    for (size_t row = 0; row < count; row++) {
-        if (ids[row] == COLLIDE_NONE) continue;
-        if (!aabbi_has_id(&world->colliders, ids[row]) ||
-            !aabbi_read_box(&world->form, &boxes[row], &corners))
-            return refuse_row(world, __func__, ids[row], &boxes[row], row);
-    }
-    for (size_t row = 0; row < count; row++) {
-        if (ids[row] == COLLIDE_NONE) continue;
-        corners = aabbi_corners_of(&world->form, &boxes[row]);
-        if (!try_short_move(world, aabbi_slot_of(ids[row]), corners))
-            set_box(world, aabbi_slot_of(ids[row]), corners, true);
-    }
+    const rows_t rows = {ids, boxes, count};
+    const size_t bad = check_rows(world, rows);
+    if (bad < count) return refuse_row(world, __func__, ids[bad], &boxes[bad], bad);
+    set_rows(world, rows);
     return COLLIDE_OK;
-}
-
-void aabbi_carry_to(collide_world_t *world, uint32_t slot, const aabb_box_t *box) {
-    const aabb_vec_t size = aabbi_true_size(&world->colliders, slot);
-    /* Not deferred: the next move will search the trees, which is quicker with no margin. */
-    set_box(world, slot, aabbi_corners_of(&world->form, box), false);
-    world->colliders.sizes[slot] = size;
-    world->colliders.marks[slot] |= AABB_REMEMBERS_SIZE;
 }

@@ -29,6 +29,7 @@ static bool mark_stale_contacts(collide_world_t *world, uint32_t change_count) {
 static collide_status_t run_phases(collide_world_t *world, uint32_t change_count) {
     aabbi_new_pairs_t new_pairs;
     aabbi_contact_plan_t plan;
+    aabbi_colliders_begin_step(&world->colliders);
     if (!aabbi_broadphase_update(&world->broadphase)) return COLLIDE_ERROR_MEMORY;
     if (!mark_stale_contacts(world, change_count)) return COLLIDE_ERROR_MEMORY;
     collide_status_t status =
@@ -37,7 +38,7 @@ static collide_status_t run_phases(collide_world_t *world, uint32_t change_count
     if (status) return status;
 
     aabbi_contacts_commit(&plan);
-    aabbi_colliders_end_step(&world->colliders, change_count);
+    aabbi_colliders_end_step(&world->colliders);
     aabbi_broadphase_end_step(&world->broadphase);
     return COLLIDE_OK;
 }

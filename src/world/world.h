@@ -68,7 +68,10 @@ AABB_INLINE collide_status_t aabbi_accept_box(const collide_world_t *world, cons
 
 AABB_INLINE collide_status_t aabbi_accept_vec(const collide_world_t *world, const char *function,
                                               const char *name, aabb_vec_t *vec) {
-    return aabbi_check_vec(&world->context, function, name, &world->form, vec);
+    *vec = aabbi_vec_in_form(&world->form, *vec);
+    if (aabbi_is_valid_vec(*vec)) return COLLIDE_OK;
+    aabbi_report_vec(&world->context, function, name, *vec);
+    return COLLIDE_ERROR_RANGE;
 }
 
 /* ---- validate.c, for tests ---- */

@@ -30,6 +30,7 @@
     <elf-symbol name='collide_pairs_within' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_status_string' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_add' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_add_many' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_checksum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_clear' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_contacts' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -52,7 +53,9 @@
     <elf-symbol name='collide_world_query_point' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_raycast' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_raycast_all' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_raycast_many' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_remove' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_remove_many' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_save' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_save_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_save_svg' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -71,12 +74,31 @@
     <elf-symbol name='collide_world_try_move' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_view' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='version.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='errors.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
+    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
+    <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
+    <typedef-decl name='collide_status_t' type-id='3ff5601b' id='97433762'/>
+    <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
     <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
+    <function-decl name='collide_status_string' mangled-name='collide_status_string' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_status_string'>
+      <parameter type-id='97433762' name='status'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='version.c' language='LANG_C11'>
     <function-decl name='aabb_version' mangled-name='aabb_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='aabb_version'>
       <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='slots.c' language='LANG_C11'>
+    <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
+    <typedef-decl name='collide_id_t' type-id='9c313c2d' id='b20d8ff9'/>
+    <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
+    <function-decl name='collide_id_index' mangled-name='collide_id_index' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_id_index'>
+      <parameter type-id='b20d8ff9' name='id'/>
+      <return type-id='8f92235e'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='draw.c' language='LANG_C11'>
@@ -126,7 +148,7 @@
         <var-decl name='reserved' type-id='6f6d70c7' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='aabb_draw_fn' type-id='6da23b82' id='2727c7a6'/>
+    <typedef-decl name='aabbi_draw_fn' type-id='6da23b82' id='1bc64a7d'/>
     <typedef-decl name='collide_picture_t' type-id='6c475384' id='246c6d24'/>
     <typedef-decl name='collide_shape_t' type-id='14782edb' id='e1add6f3'/>
     <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='128' id='6f6d70c7'>
@@ -135,7 +157,7 @@
     <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='288' id='338d65fe'>
       <subrange length='9' type-id='f0981eeb' id='12e4273c'/>
     </array-type-def>
-    <pointer-type-def type-id='2727c7a6' size-in-bits='64' id='4e1fa15f'/>
+    <pointer-type-def type-id='1bc64a7d' size-in-bits='64' id='0e0959a0'/>
     <qualified-type-def type-id='246c6d24' const='yes' id='b565c934'/>
     <pointer-type-def type-id='b565c934' size-in-bits='64' id='ad3b9a3a'/>
     <qualified-type-def type-id='e1add6f3' const='yes' id='a41dce03'/>
@@ -143,7 +165,7 @@
     <function-decl name='collide_world_draw' mangled-name='collide_world_draw' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_draw'>
       <parameter type-id='b6b31bc4' name='world'/>
       <parameter type-id='ad3b9a3a' name='picture'/>
-      <parameter type-id='4e1fa15f' name='draw'/>
+      <parameter type-id='0e0959a0' name='draw'/>
       <parameter type-id='eaa32e2f' name='context'/>
       <return type-id='97433762'/>
     </function-decl>
@@ -271,7 +293,6 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='make.c' language='LANG_C11'>
-    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <class-decl name='aabb_rect' size-in-bits='128' is-struct='yes' visibility='default' id='2c7f26be'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='x' type-id='a6c45d85' visibility='default'/>
@@ -286,9 +307,7 @@
         <var-decl name='height' type-id='a6c45d85' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
     <typedef-decl name='aabb_rect_t' type-id='2c7f26be' id='8d255426'/>
-    <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
     <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
     <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
     <qualified-type-def type-id='a6c45d85' const='yes' id='73f3791e'/>
@@ -575,6 +594,14 @@
       <parameter type-id='d24e1de4' name='first'/>
       <return type-id='c894953d'/>
     </function-decl>
+    <function-decl name='collide_world_sweep' mangled-name='collide_world_sweep' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_sweep'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <parameter type-id='48db3e07' name='box'/>
+      <parameter type-id='3234da2c' name='delta'/>
+      <parameter type-id='16e268b8' name='filter'/>
+      <parameter type-id='d24e1de4' name='first'/>
+      <return type-id='c894953d'/>
+    </function-decl>
     <function-decl name='collide_world_raycast_all' mangled-name='collide_world_raycast_all' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_raycast_all'>
       <parameter type-id='b6b31bc4' name='world'/>
       <parameter type-id='3234da2c' name='origin'/>
@@ -584,14 +611,6 @@
       <parameter type-id='b59d7dce' name='capacity'/>
       <parameter type-id='78c01427' name='total'/>
       <return type-id='b59d7dce'/>
-    </function-decl>
-    <function-decl name='collide_world_sweep' mangled-name='collide_world_sweep' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_sweep'>
-      <parameter type-id='b6b31bc4' name='world'/>
-      <parameter type-id='48db3e07' name='box'/>
-      <parameter type-id='3234da2c' name='delta'/>
-      <parameter type-id='16e268b8' name='filter'/>
-      <parameter type-id='d24e1de4' name='first'/>
-      <return type-id='c894953d'/>
     </function-decl>
     <function-decl name='collide_world_sweep_all' mangled-name='collide_world_sweep_all' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_sweep_all'>
       <parameter type-id='b6b31bc4' name='world'/>
@@ -647,6 +666,19 @@
       <return type-id='97433762'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='ray_batch.c' language='LANG_C11'>
+    <qualified-type-def type-id='3234da2c' const='yes' id='d9731ffc'/>
+    <pointer-type-def type-id='d9731ffc' size-in-bits='64' id='263b1de2'/>
+    <function-decl name='collide_world_raycast_many' mangled-name='collide_world_raycast_many' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_raycast_many'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <parameter type-id='263b1de2' name='origins'/>
+      <parameter type-id='263b1de2' name='deltas'/>
+      <parameter type-id='b59d7dce' name='count'/>
+      <parameter type-id='16e268b8' name='filter'/>
+      <parameter type-id='d24e1de4' name='firsts'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='region.c' language='LANG_C11'>
     <function-decl name='collide_world_query_box' mangled-name='collide_world_query_box' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_query_box'>
       <parameter type-id='b6b31bc4' name='world'/>
@@ -667,33 +699,40 @@
       <return type-id='b59d7dce'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='boxes.c' language='LANG_C11'>
-    <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
-    <typedef-decl name='collide_id_t' type-id='9c313c2d' id='b20d8ff9'/>
-    <typedef-decl name='collide_status_t' type-id='3ff5601b' id='97433762'/>
-    <typedef-decl name='collide_world_t' type-id='de6c0db2' id='674ca2b6'/>
-    <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
-    <pointer-type-def type-id='674ca2b6' size-in-bits='64' id='c86ba1d1'/>
-    <qualified-type-def type-id='48db3e07' const='yes' id='35c4c6d7'/>
-    <pointer-type-def type-id='35c4c6d7' size-in-bits='64' id='a1c54047'/>
-    <qualified-type-def type-id='b20d8ff9' const='yes' id='6368f6e9'/>
-    <pointer-type-def type-id='6368f6e9' size-in-bits='64' id='413c74f9'/>
-    <function-decl name='collide_world_set_box' mangled-name='collide_world_set_box' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_set_box'>
-      <parameter type-id='c86ba1d1' name='world'/>
-      <parameter type-id='b20d8ff9' name='id'/>
-      <parameter type-id='48db3e07' name='box'/>
-      <return type-id='97433762'/>
+  <abi-instr address-size='64' path='dispatch.c' language='LANG_C11'>
+    <typedef-decl name='__uint32_t' type-id='f0981eec' id='62f1140c'/>
+    <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e'/>
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
+    <function-decl name='collide_kernel_name' mangled-name='collide_kernel_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_kernel_name'>
+      <parameter type-id='8f92235e' name='index'/>
+      <return type-id='80f4b756'/>
     </function-decl>
-    <function-decl name='collide_world_set_boxes' mangled-name='collide_world_set_boxes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_set_boxes'>
-      <parameter type-id='c86ba1d1' name='world'/>
-      <parameter type-id='413c74f9' name='ids'/>
-      <parameter type-id='a1c54047' name='boxes'/>
-      <parameter type-id='b59d7dce' name='count'/>
-      <return type-id='97433762'/>
-    </function-decl>
-    <class-decl name='collide_world' is-struct='yes' visibility='default' is-declaration-only='yes' id='de6c0db2'/>
   </abi-instr>
-  <abi-instr address-size='64' path='colliders.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='load.c' language='LANG_C11'>
+    <function-decl name='collide_world_load' mangled-name='collide_world_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_load'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='eaa32e2f' name='buffer'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='97433762'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='save.c' language='LANG_C11'>
+    <function-decl name='collide_world_save_size' mangled-name='collide_world_save_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_save_size'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
+    <function-decl name='collide_world_save' mangled-name='collide_world_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_save'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <parameter type-id='eaa32e2f' name='buffer'/>
+      <parameter type-id='b59d7dce' name='capacity'/>
+      <return type-id='97433762'/>
+    </function-decl>
+    <function-decl name='collide_world_checksum' mangled-name='collide_world_checksum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_checksum'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='add.c' language='LANG_C11'>
     <class-decl name='collide_collider' size-in-bits='512' is-struct='yes' visibility='default' id='75d5bfde'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='box' type-id='48db3e07' visibility='default'/>
@@ -714,35 +753,53 @@
         <var-decl name='reserved' type-id='6f7eb9e8' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='__uint32_t' type-id='f0981eec' id='62f1140c'/>
     <typedef-decl name='collide_collider_t' type-id='75d5bfde' id='188f07c0'/>
-    <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e'/>
+    <typedef-decl name='collide_world_t' type-id='de6c0db2' id='674ca2b6'/>
     <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='96' id='6f7eb9e8'>
       <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
     </array-type-def>
-    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
-    <pointer-type-def type-id='188f07c0' size-in-bits='64' id='e1437bd5'/>
     <pointer-type-def type-id='b20d8ff9' size-in-bits='64' id='ad365c06'/>
+    <pointer-type-def type-id='674ca2b6' size-in-bits='64' id='c86ba1d1'/>
     <qualified-type-def type-id='188f07c0' const='yes' id='76924090'/>
     <pointer-type-def type-id='76924090' size-in-bits='64' id='623be4ce'/>
-    <qualified-type-def type-id='674ca2b6' const='yes' id='b141df86'/>
-    <pointer-type-def type-id='b141df86' size-in-bits='64' id='b6b31bc4'/>
-    <type-decl name='void' id='48b5725f'/>
     <function-decl name='collide_world_add' mangled-name='collide_world_add' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_add'>
       <parameter type-id='c86ba1d1' name='world'/>
       <parameter type-id='623be4ce' name='collider'/>
       <parameter type-id='ad365c06' name='id'/>
       <return type-id='97433762'/>
     </function-decl>
-    <function-decl name='collide_world_remove' mangled-name='collide_world_remove' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_remove'>
+    <function-decl name='collide_world_add_many' mangled-name='collide_world_add_many' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_add_many'>
       <parameter type-id='c86ba1d1' name='world'/>
-      <parameter type-id='b20d8ff9' name='id'/>
+      <parameter type-id='623be4ce' name='colliders'/>
+      <parameter type-id='b59d7dce' name='count'/>
+      <parameter type-id='ad365c06' name='ids'/>
       <return type-id='97433762'/>
     </function-decl>
-    <function-decl name='collide_world_clear' mangled-name='collide_world_clear' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_clear'>
+    <class-decl name='collide_world' is-struct='yes' visibility='default' is-declaration-only='yes' id='de6c0db2'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='boxes.c' language='LANG_C11'>
+    <qualified-type-def type-id='48db3e07' const='yes' id='35c4c6d7'/>
+    <pointer-type-def type-id='35c4c6d7' size-in-bits='64' id='a1c54047'/>
+    <qualified-type-def type-id='b20d8ff9' const='yes' id='6368f6e9'/>
+    <pointer-type-def type-id='6368f6e9' size-in-bits='64' id='413c74f9'/>
+    <function-decl name='collide_world_set_box' mangled-name='collide_world_set_box' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_set_box'>
       <parameter type-id='c86ba1d1' name='world'/>
-      <return type-id='48b5725f'/>
+      <parameter type-id='b20d8ff9' name='id'/>
+      <parameter type-id='48db3e07' name='box'/>
+      <return type-id='97433762'/>
     </function-decl>
+    <function-decl name='collide_world_set_boxes' mangled-name='collide_world_set_boxes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_set_boxes'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='413c74f9' name='ids'/>
+      <parameter type-id='a1c54047' name='boxes'/>
+      <parameter type-id='b59d7dce' name='count'/>
+      <return type-id='97433762'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='edit.c' language='LANG_C11'>
+    <pointer-type-def type-id='188f07c0' size-in-bits='64' id='e1437bd5'/>
+    <qualified-type-def type-id='674ca2b6' const='yes' id='b141df86'/>
+    <pointer-type-def type-id='b141df86' size-in-bits='64' id='b6b31bc4'/>
     <function-decl name='collide_world_count' mangled-name='collide_world_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_count'>
       <parameter type-id='b6b31bc4' name='world'/>
       <return type-id='b59d7dce'/>
@@ -784,10 +841,22 @@
       <return type-id='97433762'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='errors.c' language='LANG_C11'>
-    <function-decl name='collide_status_string' mangled-name='collide_status_string' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_status_string'>
-      <parameter type-id='97433762' name='status'/>
-      <return type-id='80f4b756'/>
+  <abi-instr address-size='64' path='remove.c' language='LANG_C11'>
+    <type-decl name='void' id='48b5725f'/>
+    <function-decl name='collide_world_remove' mangled-name='collide_world_remove' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_remove'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='b20d8ff9' name='id'/>
+      <return type-id='97433762'/>
+    </function-decl>
+    <function-decl name='collide_world_remove_many' mangled-name='collide_world_remove_many' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_remove_many'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='413c74f9' name='ids'/>
+      <parameter type-id='b59d7dce' name='count'/>
+      <return type-id='97433762'/>
+    </function-decl>
+    <function-decl name='collide_world_clear' mangled-name='collide_world_clear' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_clear'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='results.c' language='LANG_C11'>
@@ -933,10 +1002,6 @@
     <pointer-type-def type-id='c3b7ba7d' size-in-bits='64' id='713a56f5'/>
     <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
     <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
-    <function-decl name='collide_id_index' mangled-name='collide_id_index' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_id_index'>
-      <parameter type-id='b20d8ff9' name='id'/>
-      <return type-id='8f92235e'/>
-    </function-decl>
     <function-decl name='collide_world_contacts' mangled-name='collide_world_contacts' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_contacts'>
       <parameter type-id='b6b31bc4' name='world'/>
       <parameter type-id='b20d8ff9' name='id'/>
@@ -956,30 +1021,6 @@
     <function-decl name='collide_world_view' mangled-name='collide_world_view' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_view'>
       <parameter type-id='b6b31bc4' name='world'/>
       <return type-id='fb8694c1'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='snapshot_load.c' language='LANG_C11'>
-    <function-decl name='collide_world_load' mangled-name='collide_world_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_load'>
-      <parameter type-id='c86ba1d1' name='world'/>
-      <parameter type-id='eaa32e2f' name='buffer'/>
-      <parameter type-id='b59d7dce' name='size'/>
-      <return type-id='97433762'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='snapshot_save.c' language='LANG_C11'>
-    <function-decl name='collide_world_save_size' mangled-name='collide_world_save_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_save_size'>
-      <parameter type-id='b6b31bc4' name='world'/>
-      <return type-id='b59d7dce'/>
-    </function-decl>
-    <function-decl name='collide_world_save' mangled-name='collide_world_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_save'>
-      <parameter type-id='b6b31bc4' name='world'/>
-      <parameter type-id='eaa32e2f' name='buffer'/>
-      <parameter type-id='b59d7dce' name='capacity'/>
-      <return type-id='97433762'/>
-    </function-decl>
-    <function-decl name='collide_world_checksum' mangled-name='collide_world_checksum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_checksum'>
-      <parameter type-id='b6b31bc4' name='world'/>
-      <return type-id='9c313c2d'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='step.c' language='LANG_C11'>
@@ -1041,10 +1082,6 @@
     <function-decl name='collide_world_destroy' mangled-name='collide_world_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_destroy'>
       <parameter type-id='c86ba1d1' name='world'/>
       <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='collide_kernel_name' mangled-name='collide_kernel_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_kernel_name'>
-      <parameter type-id='8f92235e' name='index'/>
-      <return type-id='80f4b756'/>
     </function-decl>
     <function-decl name='collide_world_kernel' mangled-name='collide_world_kernel' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_kernel'>
       <parameter type-id='b6b31bc4' name='world'/>

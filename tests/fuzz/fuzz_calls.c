@@ -9,7 +9,7 @@ static uint32_t kernel_count(void) {
 }
 
 static void act(model_t *model) {
-    const uint32_t action = random_below(&model->rng, 32);
+    const uint32_t action = random_below(&model->rng, 34);
     if (action < 14) {
         model_edit(model);
     } else if (action < 20) {
@@ -25,6 +25,7 @@ static void act(model_t *model) {
         model->calm = random_below(&model->rng, 4);
         const size_t byte_count = model->rng.byte_count;
         model->rng.byte_count = 0;
+        if (action > 31) model_edit_many(model);
         for (uint32_t i = 0; i < 24 && action == 30; i++) model_add(model);
         for (uint32_t i = 0; i < model->slot_count && action == 31; i++) model_nudge(model, i);
         model->rng.byte_count = byte_count;

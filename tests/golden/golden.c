@@ -1,5 +1,6 @@
-/* One hash over a long run of every kind of call. It must be the same on every platform, compiler,
- * kernel and thread count; `matrix` tries them. A new value means that results have changed. */
+/* Two hashes over long runs of every kind of call: of release 1's alone, and of all. They must be
+ * the same on every platform, compiler, kernel and thread count; `matrix` tries them. A new value
+ * means that results have changed. */
 #include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,13 +8,13 @@
 #include "require.h"
 #include "script.h"
 
-static const uint64_t golden_hash = 0xde6f0d7bdd624615U;
+static const uint64_t golden_hashes[2] = {0xde6f0d7bdd624615U, 0x96cf754474e7b491U};
 
 static void ignore_error(void *context, collide_status_t status, const char *message) {
     (void)context, (void)status, (void)message; /* The script hashes each status. */
 }
 
-static uint64_t play(const char *kernel, uint32_t threads) {
+static uint64_t play(const char *kernel, uint32_t threads, bool uses_additions) {
     static const struct {
         uint32_t dimensions;
         terrain_t terrain;
@@ -31,21 +32,25 @@ static uint64_t play(const char *kernel, uint32_t threads) {
                            .rng = {.state = i},
                            .terrain = worlds[i].terrain,
                            .reach = worlds[i].reach,
-                           .population = worlds[i].population};
+                           .population = worlds[i].population,
+                           .uses_additions = uses_additions};
         script.world = collide_world_create(&script.options);
         REQUIRE(script.world && collide_world_set_kernel(script.world, kernel) == COLLIDE_OK);
-        digest_word(&hash, script_play(&script, worlds[i].turn_count));
+        digest_word(&hash, script_play(&script, worlds[i].turn_count / (uses_additions ? 2 : 1)));
         collide_world_destroy(script.world);
     }
     return hash;
 }
 
 static bool check(const char *kernel, uint32_t threads) {
-    const uint64_t hash = play(kernel, threads);
-    printf("%08lx%08lx %s kernel %s, threads %lu\n", (unsigned long)(hash >> 32),
-           (unsigned long)(hash & UINT32_MAX), hash == golden_hash ? "ok" : "WRONG", kernel,
-           (unsigned long)threads);
-    return hash == golden_hash;
+    bool ok = true;
+    for (int i = 0; i < 2; i++) {
+        const uint64_t hash = play(kernel, threads, i);
+        printf("%08lx%08lx ", (unsigned long)(hash >> 32), (unsigned long)(hash & UINT32_MAX));
+        ok &= hash == golden_hashes[i];
+    }
+    printf("%s kernel %s, threads %lu\n", ok ? "ok" : "WRONG", kernel, (unsigned long)threads);
+    return ok;
 }
 
 int main(void) {

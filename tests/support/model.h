@@ -50,6 +50,8 @@ void model_close(model_t *model);
 void model_add(model_t *model);
 void model_nudge(model_t *model, uint32_t slot);
 void model_edit(model_t *model);
+/* Adds, removes or moves any share of the colliders, in one call. */
+void model_edit_many(model_t *model);
 /* The model takes a move's outcome on trust: the walks check that. */
 void model_move(model_t *model);
 /* Saves the world, spoils it, and loads it again. */
@@ -65,6 +67,11 @@ void model_check(const model_t *model);
 /* Makes a random query, and requires the model's answer. Returns how many colliders it found. */
 size_t model_query(const model_t *model, random_t *rng);
 
+collide_collider_t model_random_collider(model_t *model);
+/* The lowest from `first` on, or the capacity. */
+uint32_t model_free_slot(const model_t *model, uint32_t first);
+/* Notes a collider that the world has just been given. */
+void model_store(model_t *model, uint32_t slot, collide_id_t id, collide_collider_t collider);
 /* The box as the world should hold it. */
 aabb_box_t model_form(const model_t *model, aabb_box_t box);
 /* Equal to the bit. */

@@ -35,7 +35,7 @@ aabb_box_t model_form(const model_t *model, aabb_box_t box) {
 }
 
 static void random_filter(model_t *model, collide_collider_t *collider) {
-    /* Mutual, one-way, blind and unseen; then bits that the trees fold together. */
+    /* Mutual, one-way, blind and unseen; then high bits. */
     static const uint64_t kinds[][2] = {{1, 1},
                                         {1, 3},
                                         {2, 0},
@@ -52,24 +52,36 @@ static void random_filter(model_t *model, collide_collider_t *collider) {
         is_listed ? kinds[kind][1] : collider->layers | (kind % 3 ? 0 : 1ULL << kind * 7 % 64);
 }
 
-void model_add(model_t *model) {
+collide_collider_t model_random_collider(model_t *model) {
     random_t *rng = &model->rng;
-    uint32_t slot = 0;
-    while (slot < model->capacity && model->slots[slot].id != COLLIDE_NONE) slot++;
-    if (slot == model->capacity) return;
-
     collide_collider_t collider = {.box = random_box(rng, model->terrain, model->reach)};
     collider.user = random_bits(rng);
     collider.flags = random_one_in(rng, 3) ? 0 : COLLIDE_DYNAMIC;
     collider.flags |= random_one_in(rng, 20) ? COLLIDE_SKIP_FIRST_STEP : 0;
     collider.flags |= random_one_in(rng, 30) ? COLLIDE_DISABLED : 0;
     random_filter(model, &collider);
-    collide_id_t id = COLLIDE_NONE;
-    REQUIRE(collide_world_add(model->world, &collider, &id) == COLLIDE_OK);
+    return collider;
+}
+
+uint32_t model_free_slot(const model_t *model, uint32_t first) {
+    while (first < model->capacity && model->slots[first].id != COLLIDE_NONE) first++;
+    return first;
+}
+
+void model_store(model_t *model, uint32_t slot, collide_id_t id, collide_collider_t collider) {
     REQUIRE(id != COLLIDE_NONE && collide_id_index(id) == slot);
     collider.box = model_form(model, collider.box);
     model->slots[slot] = (model_slot_t){id, collider};
     if (slot == model->slot_count) model->slot_count++;
+}
+
+void model_add(model_t *model) {
+    const uint32_t slot = model_free_slot(model, 0);
+    if (slot == model->capacity) return;
+    const collide_collider_t collider = model_random_collider(model);
+    collide_id_t id = COLLIDE_NONE;
+    REQUIRE(collide_world_add(model->world, &collider, &id) == COLLIDE_OK);
+    model_store(model, slot, id, collider);
     validate_edit(model->world);
 }
 

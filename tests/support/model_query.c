@@ -6,7 +6,7 @@
 
 #include "model.h"
 
-enum { MAX_IGNORED = 3 };
+enum { MAX_IGNORED = 150 };
 
 typedef enum kind { BOX, POINT, NEAREST, RAY, SWEEP, KIND_COUNT } kind_t;
 
@@ -145,16 +145,22 @@ static void check_casts(const model_t *model, const question_t *question, const 
                                     &first)
             : collide_world_sweep(world, question->box, question->delta, question->filter, &first);
     REQUIRE(any == (total > 0) && (!any || same_cast(&first, &answers[0].cast)));
+    if (question->kind != RAY) return;
+    REQUIRE(collide_world_raycast_many(world, &question->point, &question->delta, 1,
+                                       question->filter, &first) == any);
+    REQUIRE(any ? same_cast(&first, &answers[0].cast) : first.id == COLLIDE_NONE);
 }
 
 static question_t random_question(const model_t *model, random_t *rng) {
-    static const size_t capacities[] = {0, 1, 2, 3, 8, 31, 64, 1000};
+    static const size_t capacities[] = {0, 1, 2, 3, 8, 31, 64, 130, 1000};
     question_t question = {.kind = (kind_t)random_below(rng, KIND_COUNT)};
     question.box = random_box(rng, model->terrain, model->reach);
     question.point = random_point(rng, model->terrain, model->reach);
     question.delta = random_delta(rng, model->terrain, 2 * model->reach);
     question.radius = random_one_in(rng, 4) ? INFINITY : fabsf(question.delta.x);
     question.capacity = capacities[random_below(rng, sizeof capacities / sizeof *capacities)];
+    if (random_one_in(rng, 8))
+        question.box = aabb_union(question.box, random_box(rng, model->terrain, model->reach));
     /* From a corner and along an axis, where ties are. */
     if (model->slot_count && random_one_in(rng, 3))
         question.point = model->slots[random_below(rng, model->slot_count)].collider.box.max;
@@ -175,10 +181,11 @@ size_t model_query(const model_t *model, random_t *rng) {
     REQUIRE(answers);
     size_t total = find_answers(model, question, answers);
     /* Some that it would have found, and some stale ids for their slots. */
-    for (; total && filter.ignore_count < MAX_IGNORED && random_one_in(rng, 2);
-         filter.ignore_count++) {
+    const size_t ignore_count = random_below(rng, random_one_in(rng, 8) ? MAX_IGNORED : 3);
+    for (; total && filter.ignore_count < ignore_count; filter.ignore_count++) {
         ignored[filter.ignore_count] = answers[random_below(rng, (uint32_t)total)].cast.id;
-        ignored[filter.ignore_count] += (uint64_t)random_one_in(rng, 4) << 32;
+        ignored[filter.ignore_count] += (uint64_t)random_below(rng, 1 + (uint32_t)ignore_count)
+                                        << 32;
     }
     total = find_answers(model, question, answers);
     (question.kind < RAY ? check_ids : check_casts)(model, &question, answers, total);

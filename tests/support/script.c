@@ -8,7 +8,7 @@
 
 enum { SOLID = 1, ONE_WAY = 2, RIDER = 4, ROOM = 6 };
 
-static collide_status_t add(script_t *script) {
+collide_collider_t script_collider(script_t *script) {
     random_t *rng = &script->rng;
     collide_collider_t collider = {.box = random_box(rng, script->terrain, script->reach)};
     collider.layers = 1U << random_below(rng, 3);
@@ -16,6 +16,11 @@ static collide_status_t add(script_t *script) {
     collider.user = random_bits(rng);
     collider.flags = random_one_in(rng, 4) ? 0 : COLLIDE_DYNAMIC;
     collider.flags |= random_one_in(rng, 20) ? COLLIDE_SKIP_FIRST_STEP : 0;
+    return collider;
+}
+
+static collide_status_t add(script_t *script) {
+    const collide_collider_t collider = script_collider(script);
     collide_id_t id = COLLIDE_NONE;
     const collide_status_t status = collide_world_add(script->world, &collider, &id);
     digest_word(&script->digest, id);
@@ -133,6 +138,8 @@ static collide_status_t act(script_t *script) {
                 {24, script_cast},   {13, script_do_math}, {1, script_find_pairs}};
     enum { TOTAL_WEIGHT = 200 };
     if (script->turn < script->population) return add(script);
+    if (script->uses_additions && random_one_in(&script->rng, 3))
+        return script_use_addition(script);
     size_t i = 0;
     for (uint32_t pick = random_below(&script->rng, TOTAL_WEIGHT); pick >= acts[i].weight; i++)
         pick -= acts[i].weight;

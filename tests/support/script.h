@@ -15,6 +15,7 @@ typedef struct script {
     terrain_t terrain;
     float reach;
     uint32_t population; /* It starts by adding this many colliders. */
+    bool uses_additions; /* Otherwise it keeps to the calls of release 1. */
     uint32_t turn;
     uint64_t digest;
 } script_t;
@@ -25,6 +26,13 @@ collide_status_t script_turn(script_t *script);
 
 /* Adds the population, takes `turn_count` more turns, and returns the digest. */
 uint64_t script_play(script_t *script, uint32_t turn_count);
+
+collide_collider_t script_collider(script_t *script);
+
+/* ---- script_additions.c: what release 1 did not have ---- */
+
+collide_status_t script_use_addition(script_t *script);
+collide_status_t script_cast_rays(script_t *script); /* Changes nothing. */
 
 /* ---- script_ask.c: calls that change nothing ---- */
 

@@ -103,7 +103,8 @@ script_t open_script(uint64_t seed, uint32_t population, uint32_t threads) {
                        .rng = {.state = seed},
                        .terrain = (terrain_t)(seed % TERRAIN_COUNT),
                        .reach = 1 + (dimensions == 2 ? sqrtf : cbrtf)((float)population),
-                       .population = population};
+                       .population = population,
+                       .uses_additions = true};
     script.options.threads = threads;
     script.world = collide_world_create(&script.options);
     assert_non_null(script.world);

@@ -1,0 +1,118 @@
+/* A k-d ordering, from the top down. It is slower than the STR build, but nodes on one level barely
+ * overlap, where STR level upon level makes each overlap more than the last.
+ *
+ * A run is cut at the node boundary nearest its middle, on whichever of the centre's coordinates or
+ * the box's sizes varies most. */
+#include "bvh/order.h"
+#include "math/corners.h"
+
+enum {
+    MAX_TASKS = 16,
+    /* A selection that has not ended by now has met hostile data, and is left roughly done. */
+    MAX_ROUNDS = 40,
+    SPREAD_SAMPLES = 32
+};
+
+typedef aabbi_kd_run_t run_t;
+
+/* Gives each item its key: twice its centre, or its size, on one axis. */
+static void choose_keys(run_t run) {
+    lanes_t lows[2] = {lanes_splat(INFINITY), lanes_splat(INFINITY)};
+    lanes_t highs[2] = {lanes_splat(-INFINITY), lanes_splat(-INFINITY)};
+    for (uint32_t i = 0, stride = run.count / SPREAD_SAMPLES + 1; i < run.count; i += stride) {
+        const aabbi_corners_t box = aabbi_load_corners(&run.boxes[run.items[i].id]);
+        const lanes_t keys[2] = {lanes_add(box.max, box.min), lanes_sub(box.max, box.min)};
+        for (int kind = 0; kind < 2; kind++) {
+            lows[kind] = lanes_min(lows[kind], keys[kind]);
+            highs[kind] = lanes_max(highs[kind], keys[kind]);
+        }
+    }
+    float spreads[2 * LANE_COUNT];
+    lanes_store(spreads, lanes_xyz(lanes_sub(highs[0], lows[0])));
+    lanes_store(spreads + LANE_COUNT, lanes_xyz(lanes_sub(highs[1], lows[1])));
+    size_t best = 0;
+    for (size_t i = 1; i < LANE_COUNT + AABB_AXES; i++)
+        best = spreads[i] > spreads[best] ? i : best;
+
+    const float min_factor = best < LANE_COUNT ? 1 : -1;
+    const int axis = (int)(best % LANE_COUNT);
+    for (uint32_t i = 0; i < run.count; i++) {
+        const aabb_box_t *box = &run.boxes[run.items[i].id];
+        run.items[i].key = aabbi_on(&box->max, axis) + min_factor * aabbi_on(&box->min, axis);
+    }
+}
+
+/* Puts the items with keys below the pivot first, and returns how many they are. */
+static uint32_t partition(run_t run, float pivot) {
+    size_t low_count = 0, high_count = 0;
+    for (size_t i = 0; i < run.count; i++) {
+        const aabbi_keyed_id_t item = run.items[i];
+        const size_t is_low = item.key < pivot;
+        run.items[low_count] = run.scratch[high_count] = item;
+        low_count += is_low;
+        high_count += 1 - is_low;
+    }
+    memcpy(run.items + low_count, run.scratch, high_count * sizeof *run.scratch);
+    return (uint32_t)low_count;
+}
+
+static run_t part_of(run_t run, uint32_t first, uint32_t end) {
+    return (run_t){run.items + first, run.scratch + first, run.boxes, end - first, run.node_size};
+}
+
+/* Puts the `cut` lowest first. Each pivot is interpolated, which on even data is nearly exact. */
+static void select_lowest(run_t run, uint32_t cut) {
+    for (int round = 0; round < MAX_ROUNDS && cut && cut < run.count; round++) {
+        float low = INFINITY, high = -INFINITY;
+        for (uint32_t i = 0; i < run.count; i++) {
+            low = AABB_MIN(run.items[i].key, low);
+            high = AABB_MAX(run.items[i].key, high);
+        }
+        if (low == high) return;
+        /* Aim past the cut, so that the part which holds it is the short one. */
+        const float share = ((float)cut / (float)run.count - 0.5f) * 0.875f + 0.5f;
+        const float pivot = low + (high - low) * share;
+        const uint32_t split = partition(run, pivot > low ? pivot : high);
+        run = split < cut ? part_of(run, split, run.count) : part_of(run, 0, split);
+        cut -= split < cut ? split : 0;
+    }
+}
+
+/* Returns where it cut the run, which is longer than a node. */
+static uint32_t halve(run_t run) {
+    uint32_t unit = run.node_size;
+    while (unit <= (run.count - 1) / AABB_FANOUT) unit *= AABB_FANOUT;
+    const uint32_t cut = (run.count + unit) / (2 * unit) * unit;
+    choose_keys(run);
+    select_lowest(run, cut);
+    return cut;
+}
+
+void aabbi_kd_order(run_t run) {
+    while (run.count > run.node_size) {
+        const uint32_t cut = halve(run);
+        aabbi_kd_order(part_of(run, 0, cut));
+        run = part_of(run, cut, run.count);
+    }
+}
+
+static void order_task(void *runs, uint32_t task, uint32_t worker) {
+    (void)worker;
+    aabbi_kd_order(((const run_t *)runs)[task]);
+}
+
+void aabbi_kd_order_in_parallel(run_t run, const aabbi_workers_t *workers) {
+    run_t runs[MAX_TASKS] = {run};
+    const uint32_t wanted = AABB_MIN(2 * aabbi_workers_for(workers, run.count), MAX_TASKS);
+    uint32_t run_count = 1;
+    for (; run_count < wanted; run_count++) {
+        run_t *longest = runs;
+        for (uint32_t i = 1; i < run_count; i++)
+            longest = runs[i].count > longest->count ? &runs[i] : longest;
+        if (longest->count <= run.node_size) break;
+        const uint32_t cut = halve(*longest);
+        runs[run_count] = part_of(*longest, cut, longest->count);
+        longest->count = cut;
+    }
+    aabbi_workers_run(workers, run.count, order_task, runs, run_count);
+}

@@ -1,0 +1,62 @@
+/* A kernel's keys for a node's entries: when a cast meets each, or how far each is from a box. */
+#ifndef AABB_BVH_KERNEL_KEYS_H
+#define AABB_BVH_KERNEL_KEYS_H
+
+#include "bvh/kernel_node.h"
+
+/* What a search needs for each node, in all lanes. */
+typedef struct ordered_probe {
+    probe_t box; /* In a cast, the leading faces are in the place of the high ones. */
+    lanes_t inverse_delta[AABB_AXES];
+    uint32_t entered_sides[AABB_AXES];
+} ordered_probe_t;
+
+LANES_FN ordered_probe_t ordered_probe_of(const aabbi_bvh_search_t *search) {
+    ordered_probe_t probe;
+    FOR_AXES(axis, 0, AABB_AXES) {
+        const uint32_t goes_back = aabbi_float_bits(search->inverse_delta[axis]) >> 31;
+        const float faces[AABB_SIDES] = {aabbi_on(&search->box.min, axis),
+                                         aabbi_on(&search->box.max, axis)};
+        probe.box.faces[axis][AABB_LOW] = lanes_splat(faces[goes_back]);
+        probe.box.faces[axis][AABB_HIGH] = lanes_splat(faces[!goes_back]);
+        probe.inverse_delta[axis] = lanes_splat(search->inverse_delta[axis]);
+        probe.entered_sides[axis] = goes_back;
+    }
+    return probe;
+}
+
+/* Lowers a key by more than the few roundings that made it, so that no true hit is culled. */
+LANES_FN lanes_t safely_below(lanes_t key) {
+    return lanes_sub(lanes_mul(key, lanes_splat(1 - 0x1p-20f)), lanes_splat(FLT_MIN));
+}
+
+/* Writes the entries' keys, and returns those that are within the limit. */
+LANES_FN uint32_t find_keys(const aabbi_node_t *node, const ordered_probe_t *probe, bool is_cast,
+                            int axis_count, float limit, float keys[AABB_FANOUT]) {
+    uint32_t mask = 0;
+    FOR_VECTORS(entry, 0) {
+        lanes_t key = lanes_splat(0), end = lanes_splat(limit);
+        FOR_AXES(axis, 0, axis_count) {
+            const int side = is_cast ? (int)probe->entered_sides[axis] : AABB_LOW;
+            const lanes_t ahead =
+                lanes_sub(faces_of(node, axis, side, entry), probe->box.faces[axis][AABB_HIGH]);
+            const lanes_t behind =
+                lanes_sub(faces_of(node, axis, !side, entry), probe->box.faces[axis][AABB_LOW]);
+            if (is_cast) {
+                /* Touching with no motion makes a NaN, which min and max pass over. */
+                key = lanes_max(lanes_mul(ahead, probe->inverse_delta[axis]), key);
+                end = lanes_min(lanes_mul(behind, probe->inverse_delta[axis]), end);
+            } else {
+                const lanes_t gap = lanes_max(
+                    lanes_max(ahead, lanes_xor(behind, lanes_splat(-0.0f))), lanes_splat(0));
+                key = lanes_add(key, lanes_mul(gap, gap));
+            }
+        }
+        key = safely_below(key);
+        lanes_store(keys + entry, key);
+        mask |= lanes_mask(lanes_at_most(key, end)) << entry;
+    }
+    return mask;
+}
+
+#endif

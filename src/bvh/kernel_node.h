@@ -1,0 +1,87 @@
+/* A kernel's tests of all of a node's entries. Each gives a mask with a bit for every entry. */
+#ifndef AABB_BVH_KERNEL_NODE_H
+#define AABB_BVH_KERNEL_NODE_H
+
+#include "bvh/kernel.h"
+
+/* Loops over the vectors of a column, from the one that holds entry `first`. */
+#define FOR_VECTORS(entry, first)                                                                  \
+    AABB_UNROLL                                                                                    \
+    for (uint32_t entry = (first) / LANE_COUNT * LANE_COUNT; (entry) < AABB_FANOUT;                \
+         (entry) += LANE_COUNT)
+
+#define FOR_AXES(axis, first, count)                                                               \
+    AABB_UNROLL                                                                                    \
+    for (int axis = (first); (axis) < (count); (axis)++)
+
+/* A box, with each face in all lanes. */
+typedef struct probe {
+    lanes_t faces[AABB_AXES][AABB_SIDES];
+} probe_t;
+
+LANES_FN probe_t probe_of_box(const aabb_box_t *box) {
+    probe_t probe;
+    FOR_AXES(axis, 0, AABB_AXES) {
+        probe.faces[axis][AABB_LOW] = lanes_splat(aabbi_on(&box->min, axis));
+        probe.faces[axis][AABB_HIGH] = lanes_splat(aabbi_on(&box->max, axis));
+    }
+    return probe;
+}
+
+LANES_FN probe_t probe_of_entry(aabbi_entry_address_t entry) {
+    const aabb_box_t box = aabbi_box_of(entry);
+    return probe_of_box(&box);
+}
+
+LANES_FN lanes_t faces_of(const aabbi_node_t *node, int axis, int side, uint32_t entry) {
+    return lanes_load(&node->faces[axis][side][entry]);
+}
+
+LANES_FN truths_t overlap_on(const aabbi_node_t *node, const probe_t *probe, int axis,
+                             uint32_t entry) {
+    return truths_and(
+        lanes_less(faces_of(node, axis, AABB_LOW, entry), probe->faces[axis][AABB_HIGH]),
+        lanes_less(probe->faces[axis][AABB_LOW], faces_of(node, axis, AABB_HIGH, entry)));
+}
+
+/* Only the entries from `first` on. */
+LANES_FN uint32_t entries_overlapping(const aabbi_node_t *node, const probe_t *probe,
+                                      uint32_t first, int axis_count) {
+    uint32_t mask = 0;
+    FOR_VECTORS(entry, first) {
+        truths_t all = overlap_on(node, probe, AABB_X, entry);
+        FOR_AXES(axis, 1, axis_count)
+        all = truths_and_soon(all, overlap_on(node, probe, axis, entry));
+        mask |= lanes_mask(all) << entry;
+    }
+    return mask >> first << first;
+}
+
+/* Those that are on one of the layers. */
+LANES_FN uint32_t entries_on(const aabbi_node_t *node, uint64_t layers) {
+    uint32_t unseen = 0;
+    FOR_VECTORS(entry, 0) {
+        lanes_t shared =
+            lanes_and(lanes_load(&node->layers[0][entry]), lanes_splat_bits((uint32_t)layers));
+        if (layers >> 32)
+            shared = lanes_or(shared, lanes_and(lanes_load(&node->layers[1][entry]),
+                                                lanes_splat_bits((uint32_t)(layers >> 32))));
+        unseen |= lanes_mask(lanes_is_zero_bits(shared)) << entry;
+    }
+    return ~unseen;
+}
+
+/* Writes a column's values for the entries in the mask, and returns how many they are. It may write
+ * as many as a node has. */
+LANES_FN size_t list_values(void *list, const void *column, uint32_t mask) {
+    size_t count = 0;
+    FOR_VECTORS(entry, 0) {
+        const uint32_t own = mask >> entry & ((1U << LANE_COUNT) - 1);
+        lanes_store((char *)list + count * sizeof(uint32_t),
+                    lanes_load_some((const char *)column + entry * sizeof(uint32_t), own));
+        count += lanes_count_in(own);
+    }
+    return count;
+}
+
+#endif

@@ -1,0 +1,237 @@
+/* Sort-tile-recursive (STR) ordering, with counting sorts and a cell size taken from the data.
+ *
+ * The bounds of a run of points give the size of a cell that would hold a node's. One pass deals
+ * the run into slices a cell thick, along its longest axis, and each slice is then a run of its
+ * own. An even crowd takes one pass an axis; a clump just takes more, with its own cell size. Every
+ * cut is at a multiple of the node size, so nodes come out full. */
+#include "bvh/order.h"
+#include "simd/lanes.h"
+
+enum {
+    MAX_SLICES = 128,
+    /* Rounding a cut moves a few points across it. Sorting finer than the slices makes those the
+     * nearest ones. */
+    BUCKETS_PER_SLICE = 8,
+    /* Bounds the stack. Only a crowd that spans dozens of orders of magnitude gets here, and what
+     * is left of it is merely ordered badly. */
+    MAX_PASSES = 32,
+    /* Shapes are judged from a sample, and only in runs long enough to repay it. */
+    SAMPLE_COUNT = 32,
+    MIN_SAMPLED_RUN = 1024
+};
+
+/* A box longer than this many cells would stretch its node by more than the node's own size. */
+static const float long_cells = 1.5f;
+/* A run no wider than this many cells is a column: one more pass cuts it into nodes. */
+static const float column_cells = 1.45f;
+
+typedef struct run {
+    uint32_t first, count;
+    uint32_t side, passes;
+    float weights[AABB_AXES]; /* Cells are longer on an axis on which the boxes are. */
+} run_t;
+
+/* A point's bucket is (key - origin) * scale, clamped. The key is its place on one axis, or its
+ * box's size on it. */
+typedef struct plan {
+    int axis;
+    float origin, scale;
+    uint32_t slice_count;
+    bool is_by_size, is_column;
+} plan_t;
+
+typedef struct slices {
+    const aabbi_str_order_t *order;
+    run_t run;
+    uint32_t count;
+    uint32_t cuts[MAX_SLICES + 1];
+    bool is_final[MAX_SLICES];
+} slices_t;
+
+/* A float's bits are its logarithm to within a tenth, which is enough here and cannot overflow. */
+static int64_t logarithm(float value) { return aabbi_float_bits(value); }
+static float exponential(int64_t log) { return aabbi_bits_float((uint32_t)AABB_MAX(log, 1 << 23)); }
+
+static void sort_axes(const float extents[AABB_AXES], int axes[AABB_AXES]) {
+    const int wider = extents[AABB_Y] > extents[AABB_X] ? AABB_Y : AABB_X, other = 1 - wider;
+    axes[0] = extents[AABB_Z] > extents[wider] ? AABB_Z : wider;
+    axes[2] = extents[AABB_Z] > extents[other] ? other : AABB_Z;
+    axes[1] = axes[0] == AABB_Z ? wider : axes[2] == AABB_Z ? other : AABB_Z;
+}
+
+/* The side of a node's cell. An axis thinner than a cell does not count, so the answer is the
+ * largest of those for one, two and three dimensions. */
+static float cell_size(const float extents[AABB_AXES], uint32_t count, uint32_t node_size) {
+    int axes[AABB_AXES];
+    sort_axes(extents, axes);
+    int64_t volume = logarithm((float)node_size) - logarithm((float)count), largest = 0;
+    for (int dimensions = 1; dimensions <= AABB_AXES; dimensions++) {
+        volume += logarithm(extents[axes[dimensions - 1]]);
+        largest = AABB_MAX(largest, volume / dimensions);
+    }
+    return exponential(largest);
+}
+
+static void measure(const aabbi_point_t *points, uint32_t count, float origins[LANE_COUNT],
+                    float extents[LANE_COUNT]) {
+    /* From both ends at once, which halves the chain of minima. */
+    lanes_t lows[2] = {lanes_splat(INFINITY), lanes_splat(INFINITY)};
+    lanes_t highs[2] = {lanes_splat(-INFINITY), lanes_splat(-INFINITY)};
+    for (size_t i = 0, half = count / 2; i < count - half; i++) {
+        for (size_t end = 0; end < 2; end++) {
+            lows[end] = lanes_min(lows[end], lanes_load(&points[i + end * half]));
+            highs[end] = lanes_max(highs[end], lanes_load(&points[i + end * half]));
+        }
+    }
+    const lanes_t low = lanes_xyz(lanes_min(lows[0], lows[1]));
+    const lanes_t high = lanes_xyz(lanes_max(highs[0], highs[1]));
+    lanes_store(origins, low);
+    lanes_store(extents, lanes_mul(lanes_sub(high, low), lanes_splat(0.5f)));
+}
+
+AABB_INLINE float size_of(const aabb_box_t *box, int axis) {
+    return aabbi_on(&box->max, axis) - aabbi_on(&box->min, axis);
+}
+
+/* Sets the run's weights. Or, if many boxes but not all are long on one axis, plans to part them
+ * from the rest, since nearly every node would get one. A few long ones do less harm mixed in. */
+static bool plan_by_shape(const aabbi_str_order_t *order, run_t *run,
+                          const float extents[AABB_AXES], plan_t *plan) {
+    const aabbi_point_t *points = order->sides[run->side] + run->first;
+    const float cell = cell_size(extents, run->count, order->node_size);
+    const float long_size = long_cells * cell;
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        uint32_t long_count = 0;
+        float total = 0;
+        for (uint32_t i = 0; i < SAMPLE_COUNT; i++) {
+            const uint32_t scattered = (uint32_t)((uint64_t)(i * 0x9E3779B9U) * run->count >> 32);
+            const float size = size_of(&order->boxes[points[scattered].id], axis);
+            long_count += size > long_size;
+            total += AABB_MIN(size, 2 * long_size);
+        }
+        if (long_count >= SAMPLE_COUNT / 8 && long_count <= SAMPLE_COUNT - SAMPLE_COUNT / 8) {
+            /* The two slices meet at the long size. */
+            *plan = (plan_t){axis, 0, BUCKETS_PER_SLICE / long_size, 2, true, false};
+            return true;
+        }
+        run->weights[axis] = cell / (cell + total / SAMPLE_COUNT);
+    }
+    return false;
+}
+
+/* False if the centres are as good as equal. */
+static bool make_plan(const aabbi_str_order_t *order, run_t *run, plan_t *plan) {
+    float origins[LANE_COUNT], extents[LANE_COUNT], weighted[AABB_AXES];
+    measure(order->sides[run->side] + run->first, run->count, origins, extents);
+    if (extents[AABB_X] + extents[AABB_Y] + extents[AABB_Z] < 1 / AABB_LIMIT) return false;
+    if (run->count >= MIN_SAMPLED_RUN && plan_by_shape(order, run, extents, plan)) return true;
+
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        weighted[axis] = extents[axis] * run->weights[axis];
+    int axes[AABB_AXES];
+    sort_axes(weighted, axes);
+    const int axis = axes[0];
+    const float cell = cell_size(weighted, run->count, order->node_size);
+    const uint32_t node_count = (run->count + order->node_size - 1) / order->node_size;
+    const bool is_column = weighted[axes[1]] < column_cells * cell && node_count <= MAX_SLICES;
+    const float wanted = is_column ? (float)node_count : weighted[axis] / cell + 0.5f;
+    const float slice_count = (float)(uint32_t)AABB_MAX(AABB_MIN(wanted, MAX_SLICES), 2);
+    const float scale = slice_count * BUCKETS_PER_SLICE / (2 * extents[axis]);
+    *plan = (plan_t){axis, origins[axis], scale, (uint32_t)slice_count, false, is_column};
+    return true;
+}
+
+AABB_INLINE uint32_t bucket_of(const aabbi_point_t *point, const aabb_box_t *sized, plan_t plan,
+                               float last_bucket) {
+    const float key = sized ? size_of(&sized[point->id], plan.axis) : point->at[plan.axis];
+    const float bucket = (key - plan.origin) * plan.scale;
+    /* Not below 0, since the origin is the least key. This way round, a NaN takes the last. */
+    return (uint32_t)(int32_t)AABB_MIN(bucket, last_bucket);
+}
+
+/* A counting sort, by the sizes of the boxes if there are any. Leaves the end of each bucket in
+ * `ends`, and returns the size of the fullest. */
+AABB_INLINE uint32_t sort_points(const aabbi_point_t *from, aabbi_point_t *to, uint32_t count,
+                                 const aabb_box_t *sized, plan_t plan, uint32_t *ends) {
+    const uint32_t bucket_count = plan.slice_count * BUCKETS_PER_SLICE;
+    const float last_bucket = (float)(bucket_count - 1);
+    uint32_t fullest = 0;
+    memset(ends, 0, bucket_count * sizeof *ends);
+    for (size_t i = 0; i < count; i++) ends[bucket_of(&from[i], sized, plan, last_bucket)]++;
+    for (uint32_t bucket = 0, start = 0; bucket < bucket_count; bucket++) {
+        const uint32_t size = ends[bucket];
+        fullest = AABB_MAX(fullest, size);
+        ends[bucket] = start;
+        start += size;
+    }
+    for (size_t i = 0; i < count; i++)
+        to[ends[bucket_of(&from[i], sized, plan, last_bucket)]++] = from[i];
+    return fullest;
+}
+
+static void cut_at(slices_t *slices, uint32_t position, bool is_final) {
+    if (position <= slices->cuts[slices->count]) return;
+    slices->is_final[slices->count] = is_final;
+    slices->cuts[++slices->count] = position;
+}
+
+/* `ends` has the end of each bucket. */
+static void cut_slices(slices_t *slices, const uint32_t *ends, uint32_t slice_count) {
+    const uint32_t size = slices->order->node_size;
+    const uint32_t last_cut = (slices->run.count - 1) / size * size;
+    for (uint32_t slice = 1; slice < slice_count; slice++) {
+        const uint32_t nearest = (ends[slice * BUCKETS_PER_SLICE - 1] + size / 2) / size * size;
+        cut_at(slices, AABB_MIN(AABB_MAX(nearest, size), last_cut), false);
+    }
+    cut_at(slices, slices->run.count, false);
+}
+
+/* Deals a run to the other side and cuts it. Not inlined, so the recursion holds no counts. */
+static AABB_NOINLINE void deal(const aabbi_str_order_t *order, run_t run, slices_t *slices) {
+    const aabbi_point_t *from = order->sides[run.side] + run.first;
+    aabbi_point_t *to = order->sides[!run.side] + run.first;
+    slices->order = order;
+    slices->run = run;
+    slices->count = slices->cuts[0] = 0;
+    plan_t plan;
+    if (run.count <= order->node_size || run.passes == MAX_PASSES ||
+        !make_plan(order, &run, &plan)) {
+        cut_at(slices, run.count, true);
+        return;
+    }
+
+    uint32_t ends[MAX_SLICES * BUCKETS_PER_SLICE];
+    const uint32_t fullest = plan.is_by_size
+                                 ? sort_points(from, to, run.count, order->boxes, plan, ends)
+                                 : sort_points(from, to, run.count, NULL, plan, ends);
+    run.side = !run.side;
+    run.passes++;
+    slices->run = run;
+    if (plan.is_column && fullest <= order->node_size) {
+        cut_at(slices, run.count, true);
+    } else {
+        cut_slices(slices, ends, plan.slice_count);
+    }
+}
+
+static void order_slice(void *data, uint32_t slice, uint32_t worker) {
+    const slices_t *slices = data;
+    const aabbi_str_order_t *order = slices->order;
+    run_t run = slices->run;
+    run.first += slices->cuts[slice];
+    run.count = slices->cuts[slice + 1] - slices->cuts[slice];
+    if (slices->is_final[slice]) {
+        order->ordered(order->data, order->sides[run.side] + run.first, run.first, run.count);
+        return;
+    }
+    slices_t inner;
+    deal(order, run, &inner);
+    for (uint32_t i = 0; i < inner.count; i++) order_slice(&inner, i, worker);
+}
+
+void aabbi_str_order(const aabbi_str_order_t *order, uint32_t count,
+                     const aabbi_workers_t *workers) {
+    slices_t slices;
+    deal(order, (run_t){.count = count, .weights = {1, 1, 1}}, &slices);
+    aabbi_workers_run(workers, count, order_slice, &slices, slices.count);
+}

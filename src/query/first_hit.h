@@ -1,0 +1,42 @@
+/* The first collider that a ray or a box meets, for the calls that want no more. */
+#ifndef AABB_QUERY_FIRST_HIT_H
+#define AABB_QUERY_FIRST_HIT_H
+
+#include "query/search.h"
+
+typedef struct aabbi_cast {
+    const aabbi_search_t *search;
+    aabb_box_t box; /* A ray's is a point. */
+    aabb_vec_t delta;
+    bool is_ray;
+} aabbi_cast_t;
+
+/* Until a result has been named, it has a slot for its id, and the feature that was met in
+ * `blocked`. That is AABB_MISS for none. */
+AABB_INLINE collide_cast_t aabbi_try_cast(const aabbi_cast_t *cast, uint32_t slot,
+                                          const aabb_box_t *box) {
+    collide_cast_t found = {.id = slot};
+    aabbi_prefetch_name(cast->search->world, slot);
+    found.blocked = cast->is_ray ? aabbi_cast_ray(box, cast->box.min, cast->delta, &found.hit)
+                                 : aabbi_cast_box(&cast->box, cast->delta, box, &found.hit);
+    if (found.blocked != AABB_MISS && !aabbi_search_accepts(cast->search, slot))
+        found.blocked = AABB_MISS;
+    return found;
+}
+
+AABB_INLINE bool aabbi_is_sooner(const collide_cast_t *a, const collide_cast_t *b) {
+    if (a->hit.fraction != b->hit.fraction) return a->hit.fraction < b->hit.fraction;
+    return a->blocked != b->blocked ? a->blocked < b->blocked : a->id < b->id;
+}
+
+typedef struct aabbi_first_hit {
+    aabbi_cast_t cast;
+    collide_cast_t first; /* Starts as zeros. */
+} aabbi_first_hit_t;
+
+_Static_assert(AABB_MISS == 0, "zeros are a miss");
+
+/* Its data is an aabbi_first_hit_t. */
+aabbi_meet_fn aabbi_keep_first_hit;
+
+#endif

@@ -1,0 +1,98 @@
+/* Many rays in one call. Several are in flight at once, so that one's cache misses overlap with
+ * another's work. */
+#include "query/first_hit.h"
+
+enum {
+    RAYS_IN_FLIGHT = 4,
+    RAYS_PER_TASK = 256,
+    ITEMS_PER_RAY = 16 /* What a ray costs, beside an item of a step's phases. */
+};
+
+typedef struct batch {
+    aabbi_search_t search;
+    const aabb_vec_t *origins, *deltas;
+    collide_cast_t *firsts;
+    size_t count, rays_per_task;
+    atomic_size_t hit_count;
+} batch_t;
+
+typedef struct flight {
+    aabbi_first_hit_t hit;
+    aabbi_broadphase_search_t search;
+} flight_t;
+
+AABB_INLINE bool read_ray(const batch_t *batch, size_t ray, aabbi_cast_t *cast) {
+    const aabbi_box_form_t *form = &batch->search.world->form;
+    const aabb_vec_t origin = aabbi_vec_in_form(form, batch->origins[ray]);
+    *cast = (aabbi_cast_t){
+        &batch->search, {origin, origin}, aabbi_vec_in_form(form, batch->deltas[ray]), true};
+    return aabbi_is_valid_vec(origin) && aabbi_is_valid_vec(cast->delta);
+}
+
+static void report_bad_rays(const batch_t *batch, const char *function) {
+    const collide_world_t *world = batch->search.world;
+    for (size_t ray = 0; ray < batch->count; ray++) {
+        aabbi_cast_t cast;
+        if (read_ray(batch, ray, &cast)) continue;
+        const bool has_origin = aabbi_is_valid_vec(cast.box.min);
+        const aabbi_element_name_t name =
+            aabbi_name_element(has_origin ? "deltas" : "origins", ray, "");
+        (void)aabbi_accept_vec(world, function, name.text,
+                               has_origin ? &cast.delta : &cast.box.min);
+    }
+}
+
+static void begin_ray(const batch_t *batch, size_t ray, flight_t *flight) {
+    aabbi_cast_t *cast = &flight->hit.cast;
+    /* On no layers, a bad ray meets nothing. */
+    const uint64_t layers = read_ray(batch, ray, cast) ? batch->search.layers : 0;
+    flight->hit.first = (collide_cast_t){0};
+    aabbi_broadphase_begin_cast(&batch->search.world->broadphase, layers, &cast->box, cast->delta,
+                                &flight->search);
+}
+
+static void cast_rays(void *data, uint32_t task, uint32_t worker) {
+    (void)worker;
+    batch_t *batch = data;
+    const size_t first = task * batch->rays_per_task;
+    const size_t count = AABB_MIN(batch->count - first, batch->rays_per_task);
+    collide_cast_t *firsts = batch->firsts + first;
+    flight_t flights[RAYS_IN_FLIGHT];
+    size_t hit_count = 0;
+    /* Each turn names one ray's hit, finishes a later ray, and begins one later still. */
+    for (size_t turn = 0; turn < count + 2 * (size_t)RAYS_IN_FLIGHT; turn++) {
+        const size_t finished = turn - RAYS_IN_FLIGHT, named = finished - RAYS_IN_FLIGHT;
+        flight_t *flight = &flights[turn % RAYS_IN_FLIGHT];
+        if (named < count && firsts[named].blocked != AABB_MISS) {
+            aabbi_name_cast(batch->search.world, &firsts[named], false);
+            hit_count++;
+        }
+        if (finished < count) {
+            aabbi_broadphase_finish_cast(&flight->search, aabbi_keep_first_hit, &flight->hit);
+            firsts[finished] = flight->hit.first;
+        }
+        if (turn < count) begin_ray(batch, first + turn, flight);
+    }
+    atomic_fetch_add_explicit(&batch->hit_count, hit_count, memory_order_relaxed);
+}
+
+size_t collide_world_raycast_many(const collide_world_t *world, const aabb_vec_t *origins,
+                                  const aabb_vec_t *deltas, size_t count,
+                                  const collide_filter_t *filter, collide_cast_t *firsts) {
+    batch_t batch = {.origins = origins, .deltas = deltas, .firsts = firsts, .count = count};
+    aabbi_ignore_list_t ignore;
+    if (!aabbi_begin_search(&batch.search, world, __func__, filter, &ignore) ||
+        !aabbi_check_array(&world->context, __func__, "origins", origins, count) ||
+        !aabbi_check_array(&world->context, __func__, "deltas", deltas, count) ||
+        !aabbi_check_array(&world->context, __func__, "firsts", firsts, count)) {
+        for (size_t ray = 0; firsts && ray < count; ray++) firsts[ray] = (collide_cast_t){0};
+        return 0;
+    }
+    report_bad_rays(&batch, __func__);
+    aabbi_ignore_index(&ignore);
+    batch.rays_per_task = AABB_MAX(count / INT32_MAX + 1, RAYS_PER_TASK);
+    aabbi_workers_try_run(&world->context.workers, (uint64_t)count * ITEMS_PER_RAY, cast_rays,
+                          &batch,
+                          (uint32_t)((count + batch.rays_per_task - 1) / batch.rays_per_task));
+    return batch.hit_count;
+}
