@@ -1,13 +1,19 @@
 enable_language(CXX)
 find_package(benchmark REQUIRED)
 
-add_executable(aabb_bench frames.c main.c queries.c scenes.c shim.cpp worlds.c peers/aabb.c
-  peers/loop.c)
+add_executable(aabb_bench bulk.c frames.c games.c main.c queries.c scenes.c shim.cpp worlds.c
+  peers/aabb.c peers/loop.c)
 target_include_directories(aabb_bench PRIVATE .)
 target_compile_features(aabb_bench PRIVATE c_std_11 cxx_std_17)
 target_link_libraries(aabb_bench PRIVATE aabb::aabb benchmark::benchmark)
 aabb_warnings(aabb_bench)
 aabb_exact_floats(aabb_bench)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT MSVC)
+  target_sources(aabb_bench PRIVATE peers/grid.cpp)
+  set_property(SOURCE peers/grid.cpp PROPERTY COMPILE_OPTIONS -mavx2 -mbmi2)
+  set_property(SOURCE main.c APPEND PROPERTY COMPILE_DEFINITIONS HAS_GRID)
+endif()
 
 # Adds a peer if its package is found, unless AABB_BENCH_<NAME> is turned off. Each is compiled
 # apart, so that one package's flags do not reach the others.

@@ -13,10 +13,15 @@ const peer_t *const peers[] = {&peer_aabb,   &peer_loop,
 #ifdef HAS_EMBREE
                                &peer_embree,
 #endif
+#ifdef HAS_GRID
+                               &peer_grid,
+#endif
                                NULL};
 
 int main(int argc, char **argv) {
     add_frame_benchmarks();
+    add_bulk_benchmarks();
+    add_game_benchmarks();
     add_query_benchmarks();
     add_world_benchmarks();
     return bench_run_all(argc, argv);

@@ -15,11 +15,6 @@ typedef struct probe {
 
 typedef double ask_fn(const peer_t *peer, void *state, const probe_t *probe);
 
-static float between(uint64_t *state, float low, float high) {
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return low + (high - low) * ((float)(*state >> 41) + 0.5f) / (1 << 23);
-}
-
 static probe_t *make_probes(const scene_t *scene) {
     probe_t *probes = malloc(CALLS * sizeof *probes);
     if (!probes) exit(EXIT_FAILURE);
@@ -105,6 +100,24 @@ static void measure(bench_t *bench, bench_case_t of, ask_fn *ask) {
     scene_destroy(scene);
 }
 
+static void ray_batch(bench_t *bench, bench_case_t of) {
+    static aabb_vec_t origins[CALLS], deltas[CALLS];
+    static collide_cast_t firsts[CALLS];
+    scene_t *scene = scene_create(of.scene, 1, SEED);
+    probe_t *probes = make_probes(scene);
+    stage_t *stage = stage_open(scene, of.threads);
+    for (int i = 0; i < CALLS; i++) origins[i] = probes[i].origin, deltas[i] = probes[i].delta;
+    while (bench_next(bench)) {
+        const double start = bench_now();
+        (void)collide_world_raycast_many(stage->world, origins, deltas, CALLS, NULL, firsts);
+        bench_lap(bench, bench_now() - start);
+    }
+    bench_count(bench, "calls", CALLS);
+    peer_aabb.close(stage);
+    free(probes);
+    scene_destroy(scene);
+}
+
 static void boxes(bench_t *bench, bench_case_t of) { measure(bench, of, ask_box); }
 static void rays(bench_t *bench, bench_case_t of) { measure(bench, of, ask_ray); }
 static void sweeps(bench_t *bench, bench_case_t of) { measure(bench, of, ask_sweep); }
@@ -116,6 +129,7 @@ void add_query_benchmarks(void) {
         if ((*peer)->query) bench_add("box", (*peer)->name, boxes, of, ROUNDS);
         if ((*peer)->cast) bench_add("ray", (*peer)->name, rays, of, ROUNDS);
         if (*peer != &peer_aabb) continue;
+        bench_add("rays", (*peer)->name, ray_batch, of, ROUNDS);
         bench_add("sweep", (*peer)->name, sweeps, of, ROUNDS);
         bench_add("move", (*peer)->name, moves, of, ROUNDS);
     }

@@ -10,6 +10,13 @@ from chart import chart
 ROOT = Path(__file__).resolve().parent.parent
 OWN = "libaabb"
 FOLDER = Path(sys.argv[1])
+CLIFFS = {
+    "slow_game": "The last 500 of 20,000 frames in which a twelfth moves, beside the first 500",
+    "fast_game": "The same, with moves of up to six times a box's size",
+    "rare_layer": "Finding four colliders on layer 52, beside layer 1",
+    "fast_mover": "Frames and queries with one very fast mover, beside none",
+    "ignore_list": "A wide query that ignores 1,000 ids, beside 10",
+    "wide_trigger": "A step for one move inside a trigger that lists everything, beside no trigger"}
 
 
 def read_results():
@@ -43,7 +50,8 @@ def ratios_in(variants):
 
 
 def lead(variants):
-    return min(ratios_in(variants).values(), default=1)
+    """Over the libraries. The grid is none."""
+    return min((ratio for peer, ratio in ratios_in(variants).items() if peer != "grid"), default=1)
 
 
 def compare(first_head, rows, cell, with_lead=True):
@@ -62,12 +70,20 @@ def time(run):
 def other_figures(results):
     threads, rollback = results["threads"]["swarm"], results["rollback"]["swarm"]["10k"]
     huge, pile = results["huge"]["swarm"]["10M"], results["refuse"]["identical"]["100k"]
+    adds, region = results["add"]["level"]["1M"], results["region"]["swarm"]
     pairs = {**results["pairs"]["swarm"], **{peer: run for peer, run in results["frame"]["swarm"].items()
                                              if peer == "CGAL"}}
     return table(["Case", "Result"], [
         ["The step on `swarm`, with one thread and with two",
          f"{figure(time(threads['1']))} and {figure(time(threads['2']))} ms: "
          f"{time(threads['1']) / time(threads['2']):.2f}× faster"],
+        *([f"`set_boxes` on `{scene}`, and a loop of `set_box`",
+           f"{figure(time(runs['bulk']))} and {figure(time(runs['loop']))} ms"]
+          for scene, runs in results["set"].items()),
+        ["A million single adds to `level`, with `capacity`: the mean, and the slowest",
+         f"{figure(time(adds) * 1e3)} and {figure(adds['worst_ms'] * 1e3)} µs"],
+        [f"Counting {region['list']['found']:,.0f} of 200,000 boxes in a region, and listing them",
+         f"{figure(time(region['count']))} and {figure(time(region['list']))} ms"],
         ["`collide_pairs_within` on `swarm`, build included",
          f"{figure(time(pairs[OWN]))} ms" + f": {lead(pairs):.1f}× faster than CGAL" * ("CGAL" in pairs)],
         ["Save, load and a frame, on 10,000 of `swarm`",
@@ -85,7 +101,7 @@ def sections(results):
     leads = [lead(variants) for variants in frames.values()]
     queries = {label: results[topic]["level"] for topic, label in
                (("box", "Box query"), ("ray", "First hit of a ray"),
-                ("sweep", "First hit of a sweep"), ("move", "A walker's move"))}
+                ("rays", "The same in a batch"), ("sweep", "First hit of a sweep"), ("move", "A walker's move"))}
     steady = [[scene, results["hitch"][scene][OWN]["worst_ms"] / time(results["hitch"][scene][OWN]),
                run["bytes_each"], 300 + 150 * run["contacts_each"]]
               for scene, run in ((scene, variants[OWN]) for scene, variants in frames.items())]
@@ -104,6 +120,9 @@ def sections(results):
         "steady": table(["Scene", "Worst frame / mean", "Bytes a collider", "Budget"], steady),
         "scale": table(["ns a box", "Frame, 100,000", "Frame, 1,000,000", "Build, 100,000",
                         "Build, 1,000,000"], scales),
+        "cliffs": table(["Case", "Times as dear"],
+                        [[CLIFFS[name], time(runs["awkward"]) / time(runs["plain"])]
+                         for name, runs in results["cliff"].items()]),
         "other": other_figures(results)}
 
 

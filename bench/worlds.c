@@ -111,7 +111,8 @@ static void ignore_error(void *context, collide_status_t status, const char *mes
 }
 
 static void refuse_pile(bench_t *bench, bench_case_t of) {
-    const collide_collider_t same = {{{0, 0, 0}, {1, 1, 1}}, 1, 1, 0, COLLIDE_DYNAMIC, {0}};
+    const collide_collider_t same = {
+        .box = {{0, 0, 0}, {1, 1, 1}}, .layers = 1, .mask = 1, .flags = COLLIDE_DYNAMIC};
     while (bench_next(bench)) {
         const double start = bench_now();
         collide_world_t *world =

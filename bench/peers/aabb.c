@@ -4,18 +4,16 @@
 
 #include "peer.h"
 
-static void require_ok(collide_status_t status) {
+void require_ok(collide_status_t status) {
     if (status != COLLIDE_OK) exit(EXIT_FAILURE); /* The world has said why. */
 }
 
-static collide_status_t add(const stage_t *stage, uint32_t i) {
-    const scene_t *scene = stage->scene;
-    const collide_collider_t collider = {.box = box_in(scene, i),
-                                         .layers = scene->layers[i],
-                                         .mask = scene->mask[i],
-                                         .user = i,
-                                         .flags = i < scene->statics ? 0 : COLLIDE_DYNAMIC};
-    return collide_world_add(stage->world, &collider, &stage->ids[i]);
+collide_collider_t collider_in(const scene_t *scene, uint32_t i) {
+    return (collide_collider_t){.box = box_in(scene, i),
+                                .layers = scene->layers[i],
+                                .mask = scene->mask[i],
+                                .user = i,
+                                .flags = i < scene->statics ? 0 : COLLIDE_DYNAMIC};
 }
 
 stage_t *stage_open(const scene_t *scene, uint32_t threads) {
@@ -24,8 +22,11 @@ stage_t *stage_open(const scene_t *scene, uint32_t threads) {
     if (!stage) exit(EXIT_FAILURE);
     *stage = (stage_t){scene, collide_world_create(&options),
                        calloc(scene->count, sizeof(collide_id_t))};
-    if (!stage->world || !stage->ids) exit(EXIT_FAILURE);
-    for (uint32_t i = 0; i < scene->count; i++) require_ok(add(stage, i));
+    collide_collider_t *colliders = calloc(scene->count, sizeof *colliders);
+    if (!stage->world || !stage->ids || !colliders) exit(EXIT_FAILURE);
+    for (uint32_t i = 0; i < scene->count; i++) colliders[i] = collider_in(scene, i);
+    require_ok(collide_world_add_many(stage->world, colliders, scene->count, stage->ids));
+    free(colliders);
     stage_step(stage);
     return stage;
 }
@@ -37,7 +38,8 @@ void stage_edit(const stage_t *stage) {
         status |= collide_world_set_box(stage->world, stage->ids[*i], box_in(scene, *i));
     for (const uint32_t *i = scene->respawned; i < scene->respawned + scene->respawned_count; i++) {
         status |= collide_world_remove(stage->world, stage->ids[*i]);
-        status |= add(stage, *i);
+        const collide_collider_t collider = collider_in(scene, *i);
+        status |= collide_world_add(stage->world, &collider, &stage->ids[*i]);
     }
     require_ok(status);
 }

@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-/* A set of pairs, in a form that ignores their order. */
+/* A set of pairs, in a form that ignores their order. A peer that only counts has no sum. */
 typedef struct tally {
     uint64_t count, sum;
 } tally_t;
@@ -32,7 +32,7 @@ typedef struct peer {
 } peer_t;
 
 extern const peer_t peer_aabb, peer_loop, peer_bullet, peer_bullet_deferred, peer_cgal, peer_fcl,
-    peer_embree;
+    peer_embree, peer_grid;
 
 /* libaabb first, then those that were found when configuring, then NULL. */
 extern const peer_t *const peers[];
@@ -44,6 +44,9 @@ typedef struct stage {
     collide_world_t *world;
     collide_id_t *ids;
 } stage_t;
+
+collide_collider_t collider_in(const scene_t *scene, uint32_t i);
+void require_ok(collide_status_t status);
 
 stage_t *stage_open(const scene_t *scene, uint32_t threads);
 void stage_edit(const stage_t *stage);
