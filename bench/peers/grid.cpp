@@ -77,8 +77,10 @@ struct Grids final : Counter {
         for (auto &grid : grids)
             if (!grid.is_static && grid.is_target) grid.sort(scene->box);
         pairs = 0;
-        for (const auto &[a, b] : joins)
-            pairs += a == b ? grids[a].within() : grids[a].against(grids[b], scene->box);
+        for (const auto &join : joins) {
+            const Grid<D> &own = grids[join.first], &target = grids[join.second];
+            pairs += &own == &target ? own.within() : own.against(target, scene->box);
+        }
     }
 
     size_t query(const scene_box_t &box) const override {

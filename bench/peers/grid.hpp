@@ -21,7 +21,8 @@ struct Settings {
     uint32_t flags = 0, crowds = 1;
 };
 
-template <int D> struct Grid {
+template <int D>
+struct Grid {
     std::vector<uint32_t> members, starts, cells, order;
     std::vector<float> store;
     float *lows[3] = {}, *highs[3] = {};
@@ -126,7 +127,8 @@ template <int D> struct Grid {
                                     _mm256_and_ps(_mm256_cmp_ps(probe.highs[k], low, _CMP_GT_OQ),
                                                   _mm256_cmp_ps(probe.lows[k], high, _CMP_LT_OQ)));
             }
-            const uint32_t lanes = _bzhi_u32(uint32_t(_mm256_movemask_ps(all)), std::min(end - j, 8U));
+            const uint32_t lanes =
+                _bzhi_u32(uint32_t(_mm256_movemask_ps(all)), std::min(end - j, 8U));
             hits += size_t(__builtin_popcount(lanes));
         } while ((j += 8) < end);
         return hits;

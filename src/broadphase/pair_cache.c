@@ -45,7 +45,7 @@ typedef struct pass {
     uint32_t capacity;
     uint32_t old_count; /* The pairs that earlier steps found. */
     int probing_side;
-    _Alignas(AABB_CACHE_LINE) atomic_ullong count;
+    atomic_ullong count;
 } pass_t;
 
 static aabbi_group_t *group_on(const pass_t *pass, int side) {

@@ -35,10 +35,10 @@ LANES_FN void find_costs(const aabbi_node_t *node, const aabb_box_t *box, float 
                 lanes_sub(faces_of(node, axis, AABB_LOW, entry), probe.faces[axis][AABB_LOW]);
             const lanes_t high =
                 lanes_sub(probe.faces[axis][AABB_HIGH], faces_of(node, axis, AABB_HIGH, entry));
-            growth = lanes_add(growth, lanes_add(lanes_max(low, lanes_splat(0)),
-                                                 lanes_max(high, lanes_splat(0))));
-            gaps = lanes_add(gaps, lanes_add(lanes_min(low, lanes_splat(0)),
-                                             lanes_min(high, lanes_splat(0))));
+            growth = lanes_add(
+                growth, lanes_add(lanes_max(low, lanes_splat(0)), lanes_max(high, lanes_splat(0))));
+            gaps = lanes_add(
+                gaps, lanes_add(lanes_min(low, lanes_splat(0)), lanes_min(high, lanes_splat(0))));
         }
         lanes_store(growths + entry, growth);
         lanes_store(costs + entry, lanes_sub(growth, lanes_mul(gaps, lanes_splat(size_weight))));
@@ -50,7 +50,8 @@ LANES_FN uint32_t cheapest_entry(const float costs[AABB_FANOUT]) {
     FOR_VECTORS(entry, LANE_COUNT) least = lanes_min(least, lanes_load(costs + entry));
     least = lanes_least(least);
     uint32_t mask = 0;
-    FOR_VECTORS(entry, 0) mask |= lanes_mask(lanes_equal(lanes_load(costs + entry), least)) << entry;
+    FOR_VECTORS(entry, 0)
+    mask |= lanes_mask(lanes_equal(lanes_load(costs + entry), least)) << entry;
     return aabbi_lowest_bit(mask);
 }
 
@@ -74,7 +75,8 @@ static LANES_TARGET void choose_below(choice_t *choice, uint32_t index, uint32_t
     /* No leaf grows less than the branch that it is in. */
     uint32_t rivals = 0;
     FOR_VECTORS(entry, 0)
-    rivals |= lanes_mask(lanes_at_most(lanes_load(growths + entry), lanes_splat(choice->growth * rival_share)))
+    rivals |= lanes_mask(lanes_at_most(lanes_load(growths + entry),
+                                       lanes_splat(choice->growth * rival_share)))
               << entry;
     for (rivals &= ~(1U << best); rivals && choice->visits_left > 0; rivals &= rivals - 1)
         choose_below(choice, node->children[aabbi_lowest_bit(rivals)], height - 1);

@@ -239,6 +239,7 @@ LANES_FN uint32_t pair_up_on_axes(const uint32_t *nodes, uint32_t count,
         }
         const size_t finished = finish_tests(&tests, filled, test, axis_count, found);
         AABB_ASSERT(finished == filled);
+        (void)finished;
     }
     return taken;
 }

@@ -66,7 +66,8 @@ LANES_FN void prefetch_word(const aabb_box_t *boxes, const aabbi_contact_rows_t 
     AABB_UNROLL
     for (size_t offset = 0; offset < WORD_ROWS * sizeof *rows->items; offset += AABB_CACHE_LINE)
         AABB_PREFETCH_PAST(rows->items,
-                           (batch.first + first + 2 * WORD_ROWS) * sizeof *rows->items + offset);
+                           (batch.first + first + 2 * (size_t)WORD_ROWS) * sizeof *rows->items +
+                               offset);
 }
 
 LANES_FN uint32_t find_all_hits(const aabb_box_t *boxes, const aabbi_contact_rows_t *storage,

@@ -10,9 +10,9 @@
 
 struct collide_world {
     /* The contents, which a load replaces. They point at each other and at the context. */
+    aabbi_broadphase_t broadphase;
     aabbi_box_form_t form;
     aabbi_colliders_t colliders;
-    aabbi_broadphase_t broadphase;
     aabbi_contacts_t contacts;
     bool flushed_denormals; /* During the last step. */
 

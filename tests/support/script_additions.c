@@ -26,6 +26,7 @@ static collide_status_t add_many(script_t *script) {
 static collide_status_t remove_many(script_t *script) {
     const collide_view_t view = collide_world_view(script->world);
     const size_t count = collide_world_count(script->world);
+    if (!view.slots) return COLLIDE_OK;
     const size_t wanted = count > script->population ? count - script->population : 1;
     const size_t first = random_below(&script->rng, (uint32_t)view.slots + 1);
     const size_t length = wanted < view.slots - first ? wanted : view.slots - first;
