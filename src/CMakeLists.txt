@@ -76,13 +76,22 @@ add_library(aabb
   query/region.c
   query/search.c
   move/body.c
+  move/check.c
   move/context.c
+  move/corners.c
+  move/ground.c
   move/hits.c
+  move/many.c
   move/move.c
   move/obstacles.c
   move/platform.c
   move/push_out.c
-  move/riders.c
+  move/pushing.c
+  move/resize.c
+  move/rider_links.c
+  move/rider_motion.c
+  move/rider_places.c
+  move/rider_set.c
   move/rounding.c
   move/travel.c
   debug/draw.c

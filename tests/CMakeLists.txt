@@ -20,6 +20,7 @@ add_library(aabb_test_model STATIC
   support/model_move.c
   support/model_query.c
   support/model_step.c
+  support/pusher.c
   support/random.c
   support/riders.c
   support/room.c
@@ -56,7 +57,8 @@ aabb_test_flags(aabb_test_support)
 
 # The slowest first, so that a parallel run ends evenly.
 foreach(topic IN ITEMS step deferred_moves trees memory threads limits snapshot walks queries pairs
-    bulk debug box_file boxes casts errors move platforms push_out validators world)
+    bulk symmetry controller move_faults
+    debug box_file boxes casts errors move platforms push_out validators world)
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)
   aabb_test_flags(aabb_test_${topic})

@@ -137,9 +137,10 @@ static void refuse_all_memory(void) {
     host.keeps_refusing = true;
 }
 
-TEST(moves_need_no_memory) {
+TEST(moves_that_push_nothing_need_no_memory) {
     model_t model = open_model(20, 600, collide_kernel_name(0));
-    const collide_mover_t mover = {.solid = 1, .up = {0, 1, 0}, .step_height = 1, .snap = 1};
+    const collide_mover_t mover = {
+        .solid = 1, .up = {0, 1, 0}, .step_height = 1, .snap = 1, .nudge = 1};
     size_t blocked_count = 0;
     for (int round = 0; round < 4; round++) {
         model_step(&model);
@@ -159,6 +160,32 @@ TEST(moves_need_no_memory) {
     }
     assert_true(blocked_count > 1000);
     model_close(&model);
+}
+
+TEST(moves_that_allocate_change_nothing_if_they_cannot) {
+    const collide_mover_t mover = {.solid = 1, .pushes = 2};
+    const aabb_vec_t deltas[2] = {{0.5f, 0, 0}, {5, 0, 0}};
+    for (int kind = 0; kind < 3; kind++) {
+        size_t number = 0;
+        for (collide_status_t status = COLLIDE_ERROR_MEMORY; status;) {
+            open_world(2);
+            const collide_id_t id = add_dynamic(FLAT(-2, 0, -1, 1), 1, 0), ids[2] = {id, id};
+            for (int i = 0; i < 40; i++) add_dynamic(FLAT((float)i, 0, (float)i + 1, 1), 2, 0);
+            const uint64_t checksum = collide_world_checksum(world);
+            collide_move_t move;
+            host.refused_allocation = host.allocations + ++number;
+            status =
+                kind == 0 ? collide_world_move(world, id, deltas[1], &mover, &move, NULL, 0)
+                : kind == 1
+                    ? collide_world_move_many(world, ids, deltas, 2, &mover, NULL, NULL, 0)
+                    : collide_world_move_platform(world, id, deltas[1], 2, &mover, NULL, 0, NULL);
+            host.refused_allocation = 0;
+            assert_int_equal(collide_world_checksum(world) == checksum, status != COLLIDE_OK);
+            if (status) assert_reported(COLLIDE_ERROR_MEMORY, "out of memory");
+            validate(world);
+        }
+        assert_true(number > 5);
+    }
 }
 
 TEST(setting_boxes_needs_no_memory) {
@@ -233,7 +260,8 @@ int main(void) {
         WORLD_TEST(each_allocation_of_a_large_world_can_fail),
         WORLD_TEST(each_allocation_of_create_can_fail),
         WORLD_TEST(each_allocation_of_a_load_can_fail),
-        WORLD_TEST(moves_need_no_memory),
+        WORLD_TEST(moves_that_push_nothing_need_no_memory),
+        WORLD_TEST(moves_that_allocate_change_nothing_if_they_cannot),
         WORLD_TEST(setting_boxes_needs_no_memory),
         WORLD_TEST(an_empty_world_is_under_16_kib),
         WORLD_TEST(the_tightest_scenes_take_300_bytes_a_collider_and_150_a_contact),

@@ -16,7 +16,8 @@ static walk_tally_t walk_all_kinds(void (*walk)(uint64_t, uint32_t, walk_tally_t
 TEST(no_move_in_clutter_breaks_a_promise) {
     const walk_tally_t tally = walk_all_kinds(walk_in_clutter);
     assert_true(tally.blocked > tally.moves / 4 && tally.grounded > tally.moves / 8);
-    assert_true(tally.stepped > 100 && tally.snapped > 20 && tally.crossed > 1000);
+    assert_true(tally.stepped > 100 && tally.snapped > 20 && tally.crossed > 1000 &&
+                tally.nudged > 100);
 }
 
 TEST(no_seam_catches_a_walker_or_makes_its_ground_flicker) {
@@ -29,11 +30,17 @@ TEST(stacks_ride_as_one_and_never_enter_a_solid) {
     assert_true(tally.carried > tally.moves && tally.crushed > 50);
 }
 
+TEST(no_push_leaves_two_bodies_overlapping) {
+    const walk_tally_t tally = walk_all_kinds(push_crates);
+    assert_true(tally.pushed > tally.moves / 50);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_move_in_clutter_breaks_a_promise),
         cmocka_unit_test(no_seam_catches_a_walker_or_makes_its_ground_flicker),
         cmocka_unit_test(stacks_ride_as_one_and_never_enter_a_solid),
+        cmocka_unit_test(no_push_leaves_two_bodies_overlapping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,7 +22,11 @@
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)
+#ifdef __OPTIMIZE__
 #define AABB_INLINE static inline __attribute__((always_inline, unused))
+#else /* Unoptimised, every inlined copy would take stack of its own. */
+#define AABB_INLINE static inline __attribute__((unused))
+#endif
 #define AABB_NOINLINE __attribute__((noinline))
 #define AABB_COLD __attribute__((cold, noinline))
 #define AABB_UNLIKELY(condition) __builtin_expect(!!(condition), 0)

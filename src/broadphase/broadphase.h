@@ -185,6 +185,11 @@ bool aabbi_broadphase_find_reverse_contacts(const aabbi_broadphase_t *broadphase
 bool aabbi_broadphase_overlap(const aabbi_broadphase_t *broadphase, uint64_t layers,
                               const aabb_box_t *box, aabbi_visit_fn *visit, void *data);
 
+/* Lists those and perhaps a few more, with their boxes and layers, quickly. Returns how many, or
+ * AABB_TOO_MANY. */
+uint32_t aabbi_broadphase_gather(const aabbi_broadphase_t *broadphase, uint64_t layers,
+                                 const aabb_box_t *box, aabbi_bvh_item_t *items, uint32_t capacity);
+
 /* These two offer, with its present box, every collider that could matter and a few that do not. */
 
 /* Those that the box touches as it moves. The limit is a fraction of the delta. */

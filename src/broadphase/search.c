@@ -88,6 +88,29 @@ bool aabbi_broadphase_overlap(const aabbi_broadphase_t *broadphase, uint64_t lay
     return true;
 }
 
+uint32_t aabbi_broadphase_gather(const aabbi_broadphase_t *broadphase, uint64_t layers,
+                                 const aabb_box_t *box, aabbi_bvh_item_t *items,
+                                 uint32_t capacity) {
+    uint32_t count = 0;
+    for (uint32_t number = 0; number < broadphase->group_count; number++) {
+        const aabbi_group_t *group = &broadphase->groups[number];
+        if (!(layers & group->any.layers)) continue;
+        const bool has_margin = aabbi_group_has_margin(group);
+        aabb_box_t wider;
+        if (has_margin) wider = aabbi_add_margin(group, *box);
+        const aabbi_gather_t request = {
+            has_margin ? &wider : box, layers_to_test(group, layers),
+            group->any.layers & group->missed.layers ? 0 : group->any.layers, items + count,
+            capacity - count};
+        const uint32_t found = aabbi_bvh_gather(&group->tree, &request);
+        if (found == AABB_TOO_MANY) return found;
+        for (uint32_t i = count; has_margin && i < count + found; i++)
+            items[i].box = broadphase->colliders->boxes[items[i].id];
+        count += found;
+    }
+    return count;
+}
+
 static void meet_in_order(aabbi_broadphase_search_t *search, float limit, aabbi_meet_fn *meet,
                           void *data) {
     relay_t relay = {search->broadphase->colliders->boxes, NULL, NULL, meet, data};

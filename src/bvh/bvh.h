@@ -148,6 +148,20 @@ bool aabbi_bvh_visit_all(const aabbi_bvh_search_t *search, aabbi_visit_fn *visit
 float aabbi_bvh_meet_in_order(const aabbi_bvh_search_t *search, float limit, aabbi_meet_fn *meet,
                               void *data);
 
+/* A search of a region that is expected to hold only a few items. */
+typedef struct aabbi_gather {
+    const aabb_box_t *box;
+    uint64_t layers;         /* As a search has them. */
+    uint64_t shared_layers;  /* Those of every item, if they all have the same. Otherwise 0. */
+    aabbi_bvh_item_t *items; /* Their masks are not written. */
+    uint32_t capacity;
+} aabbi_gather_t;
+
+#define AABB_TOO_MANY UINT32_MAX
+
+/* Returns how many it found, or AABB_TOO_MANY. The tree is not empty. */
+uint32_t aabbi_bvh_gather(const aabbi_bvh_t *tree, const aabbi_gather_t *request);
+
 /* ---- Joins ---- */
 
 enum { AABB_MAX_PAIR_BATCH = 512 };

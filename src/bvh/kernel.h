@@ -53,11 +53,12 @@ typedef struct aabbi_bvh_kernel {
     /* The leaf that a box fits best. */
     uint32_t (*choose_leaf)(const aabbi_bvh_t *tree, const aabb_box_t *box);
 
-    /* These three are as in bvh.h. */
+    /* These four are as in bvh.h. */
     void (*begin_search)(aabbi_bvh_search_t *search);
     bool (*visit_all)(const aabbi_bvh_search_t *search, aabbi_visit_fn *visit, void *data);
     float (*meet_in_order)(const aabbi_bvh_search_t *search, float limit, aabbi_meet_fn *meet,
                            void *data);
+    uint32_t (*gather)(const aabbi_bvh_t *tree, const aabbi_gather_t *request);
 } aabbi_bvh_kernel_t;
 
 #define AABB_DECLARE_BVH_KERNEL(name, is_usable)                                                   \

@@ -2,11 +2,12 @@
 #ifndef AABB_BVH_KERNEL_BODY_H
 #define AABB_BVH_KERNEL_BODY_H
 
+#include "bvh/kernel_gather.h"
 #include "bvh/kernel_insert.h"
 #include "bvh/kernel_join.h"
 #include "bvh/kernel_search.h"
 
 #define KERNEL                                                                                     \
-    { open_pairs, pair_up, choose_leaf, begin_search, visit_all, meet_in_order }
+    { open_pairs, pair_up, choose_leaf, begin_search, visit_all, meet_in_order, gather }
 
 #endif

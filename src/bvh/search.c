@@ -14,3 +14,7 @@ float aabbi_bvh_meet_in_order(const aabbi_bvh_search_t *search, float limit, aab
                               void *data) {
     return aabbi_bvh_kernel(search->tree)->meet_in_order(search, limit, meet, data);
 }
+
+uint32_t aabbi_bvh_gather(const aabbi_bvh_t *tree, const aabbi_gather_t *request) {
+    return aabbi_bvh_kernel(tree)->gather(tree, request);
+}

@@ -90,6 +90,15 @@ AABB_INLINE collide_id_t aabbi_id_of(uint32_t slot, uint32_t generation) {
     return (uint64_t)generation << 32 | slot;
 }
 
+/* A reference to something that can be met. As numbers, references go in the order of index, and
+ * aabbi_slot_of() takes a collider's. */
+typedef uint64_t aabbi_ref_t;
+
+#define AABB_NO_REF UINT64_MAX
+#define AABB_FIRST_SLOT_REF ((aabbi_ref_t)1 << 62)
+
+AABB_INLINE aabbi_ref_t aabbi_ref_of_slot(uint32_t slot) { return AABB_FIRST_SLOT_REF | slot; }
+
 AABB_INLINE bool aabbi_has_id(const aabbi_colliders_t *colliders, collide_id_t id) {
     return aabbi_slot_of(id) < colliders->slot_count && colliders->ids[aabbi_slot_of(id)] == id &&
            id != COLLIDE_NONE;

@@ -23,48 +23,21 @@ aabbi_body_t aabbi_body_of(const aabb_box_t *box, aabb_vec_t size) {
     return body;
 }
 
-aabbi_faces_t aabbi_obstacle_faces(const aabb_box_t *box, bool body_is_2d) {
-    const bool is_2d = body_is_2d || aabbi_is_2d(box);
-    return (aabbi_faces_t){{{box->min.x, box->min.y, is_2d ? -HUGE_VAL : (double)box->min.z},
-                            {box->max.x, box->max.y, is_2d ? HUGE_VAL : (double)box->max.z}}};
-}
-
-aabbi_faces_t aabbi_core_of(const aabbi_body_t *body) {
-    aabbi_faces_t core = body->faces;
-    for (int axis = 0; axis < AABB_AXES; axis++) {
-        core.at[AABB_LOW][axis] += body->skin[axis];
-        core.at[AABB_HIGH][axis] -= body->skin[axis];
-    }
-    return core;
-}
-
-static bool is_level(const aabbi_faces_t *own, double travel, const aabbi_faces_t *other,
-                     int axis) {
-    return own->at[AABB_LOW][axis] + travel < other->at[AABB_HIGH][axis] &&
-           other->at[AABB_LOW][axis] < own->at[AABB_HIGH][axis] + travel;
-}
-
-bool aabbi_faces_overlap(const aabbi_faces_t *a, const aabbi_faces_t *b) {
-    return is_level(a, 0, b, AABB_X) && is_level(a, 0, b, AABB_Y) && is_level(a, 0, b, AABB_Z);
-}
-
-bool aabbi_core_overlaps(const aabbi_body_t *body, const aabbi_faces_t *other) {
-    const aabbi_faces_t core = aabbi_core_of(body);
-    return aabbi_faces_overlap(&core, other);
+double aabbi_thickest_skin(double low, double high) {
+    return AABB_MAX((high - low) * skin_per_size, AABB_MAX(-low, high) * skin_per_coordinate);
 }
 
 /* Whether the core is level with the obstacle on the other two axes, at this time. */
-static bool is_facing(const aabbi_faces_t *core, const double delta[AABB_AXES], double time,
-                      const aabbi_faces_t *other, int axis) {
+AABB_INLINE bool is_facing(const aabbi_faces_t *core, const double delta[AABB_AXES], double time,
+                           const aabbi_faces_t *other, int axis) {
     const int next = (axis + 1) % AABB_AXES, last = (axis + 2) % AABB_AXES;
-    return is_level(core, delta[next] * time, other, next) &&
-           is_level(core, delta[last] * time, other, last);
+    return aabbi_is_level(core, delta[next] * time, other, next) &&
+           aabbi_is_level(core, delta[last] * time, other, last);
 }
 
-bool aabbi_stands_on(const aabbi_body_t *body, aabbi_face_t feet, const aabbi_faces_t *other) {
+bool aabbi_core_faces(const aabbi_body_t *body, const aabbi_faces_t *other, int axis) {
     const aabbi_faces_t core = aabbi_core_of(body);
-    return fabs(aabbi_gap(&body->faces, other, feet)) <= body->skin[feet.axis] &&
-           is_facing(&core, aabbi_still, 0, other, feet.axis);
+    return is_facing(&core, aabbi_still, 0, other, axis);
 }
 
 aabbi_feature_t aabbi_find_entry(const aabbi_faces_t *own, const double delta[AABB_AXES],
@@ -108,10 +81,26 @@ static bool meets_squarely(const aabbi_body_t *body, const aabbi_faces_t *core,
            is_facing(core, delta, time_to_touch(body, delta, other, face), other, face.axis);
 }
 
+/* A quick answer for most obstacles: it does not get that far, or it glides along them. */
+AABB_INLINE bool stays_clear(const aabbi_body_t *body, const aabbi_faces_t *core,
+                             const double delta[AABB_AXES], const aabbi_faces_t *other) {
+    bool is_clear = false;
+    AABB_UNROLL
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        const aabbi_faces_t *own = &body->faces;
+        is_clear |=
+            ((delta[axis] == 0) & !aabbi_is_level(core, 0, other, axis)) |
+            (other->at[AABB_LOW][axis] - own->at[AABB_HIGH][axis] > AABB_MAX(delta[axis], 0)) |
+            (other->at[AABB_HIGH][axis] - own->at[AABB_LOW][axis] < AABB_MIN(delta[axis], 0));
+    }
+    return is_clear;
+}
+
 /* Finds which face is stopped, if any. */
 static bool find_stopped_face(const aabbi_body_t *body, const double delta[AABB_AXES],
                               const aabbi_faces_t *other, aabbi_block_t *block) {
     const aabbi_faces_t core = aabbi_core_of(body);
+    if (stays_clear(body, &core, delta, other)) return false;
     if (aabbi_faces_overlap(&core, other)) {
         block->is_inside = true;
         block->face = aabbi_shallowest_face(&body->faces, other);
@@ -130,18 +119,19 @@ static bool find_stopped_face(const aabbi_body_t *body, const double delta[AABB_
 bool aabbi_find_block(const aabbi_body_t *body, const double delta[AABB_AXES], aabbi_face_t feet,
                       const aabbi_obstacle_t *obstacle, aabbi_block_t *block) {
     const aabbi_faces_t *other = &obstacle->faces;
-    *block = (aabbi_block_t){.feature = AABB_FACE, .slot = obstacle->slot};
+    *block = (aabbi_block_t){
+        .feature = AABB_FACE, .gives_way = obstacle->gives_way, .ref = obstacle->ref};
     if (obstacle->role == AABB_CROSSED || !find_stopped_face(body, delta, other, block))
         return false;
     block->wall = other->at[!block->face.side][block->face.axis];
     block->time = time_to_touch(body, delta, other, block->face);
     if (block->feature == AABB_FACE) block->urgency = block->time;
     return obstacle->role == AABB_SOLID ||
-           (!block->is_inside && block->face.axis == feet.axis && block->face.side == feet.side);
+           (!block->is_inside && aabbi_same_face(block->face, feet));
 }
 
 bool aabbi_blocks_sooner(const aabbi_block_t *a, const aabbi_block_t *b) {
     if (a->urgency != b->urgency) return a->urgency < b->urgency;
     if (a->feature != b->feature) return a->feature < b->feature;
-    return a->face.axis != b->face.axis ? a->face.axis > b->face.axis : a->slot < b->slot;
+    return a->face.axis != b->face.axis ? a->face.axis > b->face.axis : a->ref < b->ref;
 }

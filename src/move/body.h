@@ -6,6 +6,7 @@
 #ifndef AABB_MOVE_BODY_H
 #define AABB_MOVE_BODY_H
 
+#include "colliders/colliders.h"
 #include "math/slab.h"
 
 typedef struct aabbi_body {
@@ -18,26 +19,27 @@ typedef struct aabbi_face {
     int axis, side;
 } aabbi_face_t;
 
-#define AABB_NO_SLOT UINT32_MAX
-
 typedef enum aabbi_role { AABB_SOLID, AABB_ONE_WAY, AABB_CROSSED } aabbi_role_t;
 
 typedef struct aabbi_obstacle {
     aabbi_faces_t faces;
-    uint32_t slot;
+    aabbi_ref_t ref;
+    uint64_t layers;
     aabbi_role_t role;
+    bool has_moved;  /* Since the body's start, so an overlap with that is no excuse for one now. */
+    bool gives_way;  /* It is for pushing, and not for going round. */
+    bool was_pushed; /* It is among the hits already. */
 } aabbi_obstacle_t;
 
 /* How an obstacle stops a body. Times are fractions of the delta. */
 typedef struct aabbi_block {
-    double time; /* To which the body advances. */
-    double
-        urgency; /* The time that orders it among others: for an edge, when the core gets there. */
+    double time;    /* To which the body advances. */
+    double urgency; /* Orders it among others. For an edge, it is when the core gets there. */
     aabbi_feature_t feature;
     aabbi_face_t face;
     double wall; /* The obstacle's face. */
-    bool is_inside;
-    uint32_t slot;
+    bool is_inside, gives_way;
+    aabbi_ref_t ref;
 } aabbi_block_t;
 
 /* A delta. */
@@ -46,6 +48,31 @@ static const double aabbi_still[AABB_AXES] = {0};
 /* 1 toward the high side, -1 toward the low. */
 AABB_INLINE double aabbi_sign(int side) { return side == AABB_HIGH ? 1 : -1; }
 AABB_INLINE int aabbi_side_of(double direction) { return direction > 0 ? AABB_HIGH : AABB_LOW; }
+
+AABB_INLINE aabbi_face_t aabbi_opposite(aabbi_face_t face) {
+    return (aabbi_face_t){face.axis, !face.side};
+}
+
+AABB_INLINE bool aabbi_same_face(aabbi_face_t a, aabbi_face_t b) {
+    return a.axis == b.axis && a.side == b.side;
+}
+
+/* Whether the first face of a box is so far beyond its opposite that its floats are far coarser.
+ * Within 256 of the origin, all are fine enough. */
+AABB_INLINE bool aabbi_is_far_coarser(double face, double opposite) {
+    return fabs(face) > 256 && fabs(face) > 16 * fabs(opposite);
+}
+
+/* The face that shows how far a box has gone on an axis. The other follows at the true size. */
+AABB_INLINE int aabbi_leading_side(const aabbi_faces_t *faces, int axis) {
+    return aabbi_is_far_coarser(faces->at[AABB_LOW][axis], faces->at[AABB_HIGH][axis]) ? AABB_HIGH
+                                                                                       : AABB_LOW;
+}
+
+AABB_INLINE double aabbi_shift_on(const aabbi_faces_t *from, const aabbi_faces_t *to, int axis) {
+    const int side = aabbi_leading_side(from, axis);
+    return to->at[side][axis] - from->at[side][axis];
+}
 
 AABB_INLINE float *aabbi_box_face(aabb_box_t *box, aabbi_face_t face) {
     return aabbi_at(face.side == AABB_HIGH ? &box->max : &box->min, face.axis);
@@ -60,13 +87,54 @@ AABB_INLINE double aabbi_gap(const aabbi_faces_t *own, const aabbi_faces_t *othe
 
 /* `size` is the box's true size. */
 aabbi_body_t aabbi_body_of(const aabb_box_t *box, aabb_vec_t size);
-aabbi_faces_t aabbi_obstacle_faces(const aabb_box_t *box, bool body_is_2d);
-aabbi_faces_t aabbi_core_of(const aabbi_body_t *body);
+/* No body that lies between these faces has a thicker skin. */
+double aabbi_thickest_skin(double low, double high);
 
-bool aabbi_faces_overlap(const aabbi_faces_t *a, const aabbi_faces_t *b);
-bool aabbi_core_overlaps(const aabbi_body_t *body, const aabbi_faces_t *other);
+AABB_INLINE aabbi_faces_t aabbi_obstacle_faces(const aabb_box_t *box, bool body_is_2d) {
+    const bool is_2d = body_is_2d || aabbi_is_2d(box);
+    return (aabbi_faces_t){{{box->min.x, box->min.y, is_2d ? -HUGE_VAL : (double)box->min.z},
+                            {box->max.x, box->max.y, is_2d ? HUGE_VAL : (double)box->max.z}}};
+}
+
+AABB_INLINE aabbi_faces_t aabbi_core_of(const aabbi_body_t *body) {
+    aabbi_faces_t core;
+    AABB_UNROLL
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        core.at[AABB_LOW][axis] = body->faces.at[AABB_LOW][axis] + body->skin[axis];
+        core.at[AABB_HIGH][axis] = body->faces.at[AABB_HIGH][axis] - body->skin[axis];
+    }
+    return core;
+}
+
+AABB_INLINE bool aabbi_is_level(const aabbi_faces_t *own, double travel, const aabbi_faces_t *other,
+                                int axis) {
+    return (own->at[AABB_LOW][axis] + travel < other->at[AABB_HIGH][axis]) &
+           (other->at[AABB_LOW][axis] < own->at[AABB_HIGH][axis] + travel);
+}
+
+AABB_INLINE bool aabbi_faces_overlap(const aabbi_faces_t *a, const aabbi_faces_t *b) {
+    bool overlap = true;
+    AABB_UNROLL
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        overlap &= (a->at[AABB_LOW][axis] < b->at[AABB_HIGH][axis]) &
+                   (b->at[AABB_LOW][axis] < a->at[AABB_HIGH][axis]);
+    return overlap;
+}
+
+AABB_INLINE bool aabbi_core_overlaps(const aabbi_body_t *body, const aabbi_faces_t *other) {
+    const aabbi_faces_t core = aabbi_core_of(body);
+    return aabbi_faces_overlap(&core, other);
+}
+
+/* Whether the core is level with the obstacle on the other two axes. */
+bool aabbi_core_faces(const aabbi_body_t *body, const aabbi_faces_t *other, int axis);
+
 /* Whether `feet` are within the skin of the obstacle's top, with the core over it. */
-bool aabbi_stands_on(const aabbi_body_t *body, aabbi_face_t feet, const aabbi_faces_t *other);
+AABB_INLINE bool aabbi_stands_on(const aabbi_body_t *body, aabbi_face_t feet,
+                                 const aabbi_faces_t *other) {
+    return fabs(aabbi_gap(&body->faces, other, feet)) <= body->skin[feet.axis] &&
+           aabbi_core_faces(body, other, feet.axis);
+}
 
 /* The face of `own` that is least deep in `other`. Ties are aabb_penetration()'s. */
 aabbi_face_t aabbi_shallowest_face(const aabbi_faces_t *own, const aabbi_faces_t *other);

@@ -1,136 +1,207 @@
-/* Moving a platform and its riders. Each rider makes ordinary slides toward its goal, so none can
- * end in a solid. Those in front go first and make room, and any that is left short tries again
- * while others still move: a stack moves as one, whatever its order of indices. */
+/* Moving a platform, and saying what became of its riders. */
 #include "base/sort.h"
 #include "move/riders.h"
 
-/* Orders as the float does. */
-static uint32_t sortable(float value) {
-    const uint32_t bits = aabbi_float_bits(value);
-    return bits >> 31 ? ~bits : bits | 0x80000000U;
-}
+typedef struct request {
+    const collide_id_t *ids;
+    size_t count;
+    aabb_vec_t delta;
+    uint64_t rider_layers;
+    const collide_mover_t *mover;
+    collide_rider_t *riders;
+    size_t capacity;
+} request_t;
 
-/* Keys end in a member's number, and there is room for as many again. */
-static void order_front_first(const aabbi_rider_set_t *set, aabb_vec_t delta, uint64_t *keys) {
-    const aabbi_face_t feet = aabbi_feet_of(&set->mover);
-    /* Height counts most if it changes at all, since the tallest chains are stacks. */
-    int axis = fabsf(delta.x) >= fabsf(delta.z) ? AABB_X : AABB_Z;
-    if (fabsf(delta.y) > fabsf(aabbi_on(&delta, axis))) axis = AABB_Y;
-    if (feet.axis != AABB_NO_AXIS && aabbi_on(&delta, feet.axis) != 0) axis = feet.axis;
-    for (uint32_t number = 1; number < set->count; number++) {
-        const float place = aabbi_on(&set->members[number].start.min, axis);
-        keys[number - 1] =
-            (uint64_t)sortable(aabbi_on(&delta, axis) > 0 ? -place : place) << 32 | number;
+/* ---- The pieces ---- */
+
+static bool add_pieces(aabbi_rider_set_t *set, const request_t *request) {
+    for (size_t i = 0; i < request->count; i++) {
+        const uint32_t slot = aabbi_slot_of(request->ids[i]), number = aabbi_add_member(set, slot);
+        if (number == AABB_NO_NUMBER) return false;
+        /* It is solid by being the platform. */
+        if (set->members[number].role == AABB_CROSSED) set->members[number].role = AABB_SOLID;
+        set->piece_layers |= set->world->colliders.layers[slot];
+        set->has_hidden_piece |= !set->world->colliders.layers[slot];
     }
-    aabbi_sort(keys, keys + set->count, set->count - 1);
+    set->piece_count = set->count;
+    return true;
 }
 
-/* Whether it got any closer. */
-static bool approach_goal(const aabbi_rider_set_t *set, aabbi_member_t *rider) {
-    aabb_box_t box = set->world->colliders.boxes[rider->slot];
-    double rest[AABB_AXES], before = 0, after = 0;
+static bool is_fixed(const aabbi_member_t *piece, int axis) {
+    return axis == AABB_Z && aabbi_is_2d(&piece->box);
+}
+
+/* The delta as the piece with the coarsest floats rounds it, so that the pieces keep together. */
+static double shared_shift(const aabbi_rider_set_t *set, int axis, float delta) {
+    float farthest = 0;
+    for (const aabbi_member_t *piece = set->members; piece < set->members + set->piece_count;
+         piece++) {
+        const aabbi_faces_t *faces = &piece->start.faces;
+        const float face = (float)faces->at[aabbi_leading_side(faces, axis)][axis];
+        if (fabsf(face) > fabsf(farthest) || (face > 0 && face == -farthest)) farthest = face;
+    }
+    return (double)(farthest + delta) - farthest;
+}
+
+/* A piece goes the whole way, and keeps its true size. False if that is out of range. */
+static bool aim_piece(aabbi_rider_set_t *set, uint32_t number, const double shift[AABB_AXES]) {
+    aabbi_member_t *piece = &set->members[number];
+    const aabb_vec_t size = aabbi_true_size(&set->world->colliders, piece->slot);
+    double velocity[AABB_AXES] = {0};
+    aabb_box_t goal = piece->box;
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        rest[axis] = aabbi_shift_of(rider, rider->goal, axis) - aabbi_shift_of(rider, box, axis);
-        before += fabs(rest[axis]);
+        if (shift[axis] == 0 || is_fixed(piece, axis)) continue;
+        const aabbi_face_t leading = {axis, aabbi_leading_side(&piece->start.faces, axis)};
+        const float place = (float)(*aabbi_box_face(&goal, leading) + shift[axis]);
+        *aabbi_box_face(&goal, leading) = place;
+        *aabbi_box_face(&goal, aabbi_opposite(leading)) =
+            place - (float)aabbi_sign(leading.side) * aabbi_on(&size, axis);
+        velocity[axis] = shift[axis];
     }
-    if (before == 0 || !aabbi_slide_member(set, rider, rest, 0, &box)) return false;
-    aabbi_carry_to(set->world, rider->slot, &box);
-    for (int axis = 0; axis < AABB_AXES; axis++)
-        after += fabs(aabbi_shift_of(rider, rider->goal, axis) - aabbi_shift_of(rider, box, axis));
-    return after < before;
+    piece->box = goal;
+    piece->is_placed = true;
+    /* A disabled one meets nothing. */
+    if (aabbi_broadphase_has(&set->world->broadphase, piece->slot)) {
+        aabbi_make_due(set, AABB_SEARCH, number);
+        aabbi_set_velocity(set, number, velocity);
+    }
+    return aabb_is_valid(goal);
 }
 
-static void drive(const aabbi_rider_set_t *set, const uint64_t *keys) {
-    bool any_moved = true;
-    for (uint32_t pass = 0; any_moved && pass < set->count; pass++) {
-        any_moved = false;
-        for (uint32_t i = 0; i + 1 < set->count; i++)
-            any_moved |= approach_goal(set, &set->members[(uint32_t)keys[i]]);
+/* ---- What became of the riders ---- */
+
+/* How far a link forces its follower: as far as the platform forces a solid leader, or as a wall
+ * lets that go. A leader that is only dragged would rather stay behind than crush. */
+static double force_of(const aabbi_rider_set_t *set, const aabbi_link_t *link) {
+    const aabbi_member_t *leader = &set->members[link->leader];
+    const int axis = link->face.axis, side = !link->face.side;
+    const double shift = aabbi_shift_at(leader, axis, 1) * aabbi_sign(side);
+    if (link->has_ended || !link->pushes || leader->role != AABB_SOLID ||
+        set->members[0].velocity[axis] * aabbi_sign(side) < 0)
+        return 0;
+    if (link->leader < set->piece_count) {
+        const aabbi_faces_t end = aabbi_faces_of(&leader->box);
+        const aabbi_faces_t *start = &set->members[link->follower].start.faces;
+        return shift <= 0        ? 0
+               : link->is_inside ? shift - link->gap
+                                 : -aabbi_gap(start, &end, link->face);
     }
+    const bool is_walled = !isnan(leader->walls[side][axis]);
+    return (is_walled ? AABB_MIN(shift, leader->forced[axis]) : leader->forced[axis]) -
+           AABB_MAX(link->gap, 0);
 }
 
-/* A rider that others have held back drags its own riders no farther than it got. Returns whether
- * that has changed a goal. */
-static bool hold_back_stacks(const aabbi_rider_set_t *set) {
-    const aabbi_face_t feet = aabbi_feet_of(&set->mover);
-    bool any_changed = false;
-    for (uint32_t number = 1; number < set->count; number++) {
-        aabbi_member_t *rider = &set->members[number];
-        const aabb_box_t box = set->world->colliders.boxes[rider->slot], goal = rider->goal;
-        rider->goal = box;
-        if (!rider->support || rider->support >= number) continue;
-        aabbi_member_t *support = &set->members[rider->support];
-        for (int axis = 0; axis < AABB_AXES; axis++) {
-            const double allowed = aabbi_shift_of(support, support->goal, axis);
-            const double skin = aabbi_body_of(&goal, aabb_size(goal)).skin[axis];
-            if (axis == feet.axis || rider->required[axis].is_pushed ||
-                fabs(aabbi_shift_of(rider, box, axis)) <= fabs(allowed) + skin)
-                continue;
-            const aabbi_face_t face = {axis, rider->required[axis].side};
-            *aabbi_box_face(&rider->goal, face) =
-                (float)(*aabbi_box_face(&rider->start, face) + allowed);
-            any_changed = true;
+static void pass_on_forces(aabbi_rider_set_t *set) {
+    for (uint32_t number = 0; number < set->piece_count; number++)
+        aabbi_make_due(set, AABB_UPDATE, number);
+    while (set->due_count[AABB_UPDATE]) {
+        const aabbi_member_t *leader = &set->members[aabbi_take_due(set, AABB_UPDATE)];
+        for (uint32_t i = leader->first_out; i != AABB_NO_NUMBER; i = set->links[i].next_out) {
+            const aabbi_link_t *link = &set->links[i];
+            double *forced = &set->members[link->follower].forced[link->face.axis];
+            if (force_of(set, link) <= *forced) continue;
+            *forced = force_of(set, link);
+            aabbi_make_due(set, AABB_UPDATE, link->follower);
         }
     }
-    return any_changed;
 }
 
-/* Where floats are coarse, roundings can add up to leave a rider in the platform, though no one
+/* Where floats are coarse, roundings can add up to leave a rider in a piece, though no one
  * shortfall was more than its skin. */
-static float depth_gained(const aabbi_rider_set_t *set, const aabbi_member_t *rider,
-                          const aabbi_body_t *body) {
-    const collide_world_t *world = set->world;
-    const aabbi_member_t *platform = &set->members[0];
-    const bool is_2d = aabbi_is_2d(&rider->start);
-    const aabbi_faces_t before = aabbi_obstacle_faces(&platform->start, is_2d);
-    const aabbi_faces_t after = aabbi_obstacle_faces(&platform->goal, is_2d);
-    const aabbi_body_t start =
-        aabbi_body_of(&rider->start, aabbi_true_size(&world->colliders, rider->slot));
-    if (world->colliders.layers[platform->slot] & set->mover.one_way ||
-        !aabbi_core_overlaps(body, &after) || aabbi_core_overlaps(&start, &before))
+static double depth_gained(const aabbi_member_t *piece, const aabbi_member_t *rider,
+                           const aabbi_body_t *body) {
+    const aabbi_faces_t before = aabbi_faces_met(piece->start.faces, &piece->box, &rider->box);
+    const aabbi_faces_t after = aabbi_obstacle_faces(&piece->box, aabbi_is_2d(&rider->box));
+    if (piece->role != AABB_SOLID || !aabbi_core_overlaps(body, &after) ||
+        aabbi_core_overlaps(&rider->start, &before))
         return 0;
-    return (float)-aabbi_gap(&body->faces, &after, aabbi_shallowest_face(&body->faces, &after));
+    return -aabbi_gap(&body->faces, &after, aabbi_shallowest_face(&body->faces, &after));
 }
 
-static collide_rider_t outcome_of(const aabbi_rider_set_t *set, aabbi_member_t *rider) {
-    const collide_world_t *world = set->world;
-    const aabb_box_t box = world->colliders.boxes[rider->slot];
-    const aabbi_body_t body = aabbi_body_of_slot(world, rider->slot);
-    collide_rider_t outcome = {.id = world->colliders.ids[rider->slot],
-                               .user = world->colliders.users[rider->slot]};
-    for (int axis = 0; axis < AABB_AXES; axis++) {
-        const aabbi_displacement_t *displacement = &rider->required[axis];
-        const double shift = aabbi_shift_of(rider, box, axis);
-        const double lack = displacement->forced + shift * aabbi_sign(displacement->side);
-        *aabbi_at(&outcome.moved, axis) = (float)shift;
-        if (displacement->forced > 0 && lack > body.skin[axis])
-            outcome.crushed = AABB_MAX(outcome.crushed, (float)lack);
+static collide_rider_t outcome_of(const aabbi_rider_set_t *set, const aabbi_member_t *rider) {
+    const aabbi_colliders_t *colliders = &set->world->colliders;
+    const aabbi_body_t body = aabbi_body_of(&rider->box, aabbi_true_size(colliders, rider->slot));
+    int sides[AABB_AXES]; /* The faces that it was driven by. */
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        sides[axis] = aabbi_leading_side(&rider->start.faces, axis);
+    double lack = 0, depth = 0;
+    for (uint32_t i = rider->first_in; i != AABB_NO_NUMBER; i = set->links[i].next_in) {
+        const aabbi_link_t *link = &set->links[i];
+        const int axis = link->face.axis, side = sides[axis] = link->face.side;
+        const double shift = body.faces.at[side][axis] - rider->start.faces.at[side][axis];
+        const double own = force_of(set, link) + shift * aabbi_sign(side);
+        if (force_of(set, link) > 0 && rider->limits[!side][axis] < HUGE_VAL &&
+            own > body.skin[axis])
+            lack = AABB_MAX(own, lack);
+        if (link->leader < set->piece_count)
+            depth = AABB_MAX(depth_gained(&set->members[link->leader], rider, &body), depth);
     }
-    if (outcome.crushed == 0) outcome.crushed = depth_gained(set, rider, &body);
+    collide_rider_t outcome = {.id = colliders->ids[rider->slot],
+                               .user = colliders->users[rider->slot],
+                               .crushed = (float)(lack > 0 ? lack : depth)};
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        *aabbi_at(&outcome.moved, axis) =
+            (float)(body.faces.at[sides[axis]][axis] - rider->start.faces.at[sides[axis]][axis]);
     return outcome;
 }
 
-static void report(const aabbi_rider_set_t *set, uint64_t *keys, collide_rider_t *riders,
-                   size_t capacity) {
-    for (uint32_t number = 1; number < set->count; number++)
-        keys[number - 1] = (uint64_t)set->members[number].slot << 32 | number;
-    aabbi_sort(keys, keys + set->count, set->count - 1);
-    for (size_t i = 0; i < capacity && i + 1 < set->count; i++)
-        riders[i] = outcome_of(set, &set->members[(uint32_t)keys[i]]);
+/* `keys` has room for twice the members. Returns how many riders there are. */
+static size_t report(aabbi_rider_set_t *set, uint64_t *keys, const request_t *request) {
+    uint32_t count = 0;
+    for (uint32_t number = set->piece_count; number < set->count; number++)
+        if (set->members[number].is_rider)
+            keys[count++] = (uint64_t)set->members[number].slot << 32 | number;
+    if (!request->capacity) return count;
+    aabbi_sort(keys, keys + count, count);
+    for (size_t i = 0; i < AABB_MIN(request->capacity, count); i++)
+        request->riders[i] = outcome_of(set, &set->members[(uint32_t)keys[i]]);
+    return count;
 }
 
-/* False if out of memory, and then nothing has moved. */
-static bool move_all(const aabbi_rider_set_t *set, aabb_vec_t delta, collide_rider_t *riders,
-                     size_t capacity) {
-    uint64_t *keys = aabbi_take_scratch(&set->world->context.arena, "the riders' order",
-                                        2 * (uint64_t)set->count * sizeof *keys);
-    if (!keys) return false;
-    aabbi_carry_to(set->world, set->members[0].slot, &set->members[0].goal);
-    order_front_first(set, delta, keys);
-    drive(set, keys);
-    if (hold_back_stacks(set)) drive(set, keys);
-    report(set, keys, riders, capacity);
-    return true;
+/* ---- The calls ---- */
+
+/* Leaves scratch memory in the arena. On failure nothing has moved. */
+static collide_status_t move_all(collide_world_t *world, const request_t *request, size_t *total) {
+    aabbi_ignore_list_t ignore;
+    aabbi_rider_set_t set = {.world = world,
+                             .rules = aabbi_rules_of(world, request->mover, &ignore),
+                             .rider_layers = request->rider_layers};
+    if (!add_pieces(&set, request)) return COLLIDE_ERROR_MEMORY;
+    double shift[AABB_AXES];
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        shift[axis] = shared_shift(&set, axis, aabbi_on(&request->delta, axis));
+    for (uint32_t number = 0; number < set.piece_count; number++)
+        if (!aim_piece(&set, number, shift)) return COLLIDE_ERROR_RANGE;
+    const collide_status_t status = aabbi_run_riders(&set);
+    if (status) return status;
+    uint64_t *keys = aabbi_take_scratch(&world->context.arena, "the riders' order",
+                                        2 * (uint64_t)set.count * sizeof *keys);
+    if (!keys) return COLLIDE_ERROR_MEMORY;
+
+    for (uint32_t number = 0; number < set.piece_count; number++)
+        aabbi_carry_to(world, set.members[number].slot, &set.members[number].box, false);
+    pass_on_forces(&set);
+    aabbi_place_riders(&set, NULL);
+    const size_t count = report(&set, keys, request);
+    if (total) *total = count;
+    return COLLIDE_OK;
+}
+
+/* The ids have been checked. */
+static collide_status_t move_platforms(collide_world_t *world, const char *function,
+                                       request_t request, size_t *total) {
+    collide_status_t status = aabbi_check_mover(world, function, request.mover);
+    if (!status) status = aabbi_accept_vec(world, function, "delta", &request.delta);
+    if (status) return status;
+    if (!aabbi_check_array(&world->context, function, "riders", request.riders, request.capacity))
+        return COLLIDE_ERROR_ARGUMENT;
+    if (!request.count) return COLLIDE_OK;
+
+    const aabbi_scope_t scope = aabbi_open_scope(&world->context.arena);
+    status = move_all(world, &request, total);
+    aabbi_close_scope(&world->context.arena, scope);
+    if (status == COLLIDE_ERROR_MEMORY) return aabbi_fail_memory(&world->context, function);
+    return status ? aabbi_fail_beyond(world, function, "delta") : COLLIDE_OK;
 }
 
 collide_status_t collide_world_move_platform(collide_world_t *world, collide_id_t id,
@@ -138,18 +209,25 @@ collide_status_t collide_world_move_platform(collide_world_t *world, collide_id_
                                              const collide_mover_t *mover, collide_rider_t *riders,
                                              size_t capacity, size_t *total) {
     if (total) *total = 0;
-    collide_status_t status = aabbi_check_move(world, __func__, id, &delta, mover);
-    if (status) return status;
-    if (!aabbi_check_array(&world->context, __func__, "riders", riders, capacity))
-        return COLLIDE_ERROR_ARGUMENT;
+    const collide_status_t status = aabbi_check_id(world, __func__, id);
+    const request_t request = {&id, 1, delta, rider_layers, mover, riders, capacity};
+    return status ? status : move_platforms(world, __func__, request, total);
+}
 
-    aabbi_rider_set_t set = {.world = world, .mover = *mover, .rider_layers = rider_layers};
-    set.mover.step_height = set.mover.snap = 0;
-    const aabbi_scope_t scope = aabbi_open_scope(&world->context.arena);
-    status = aabbi_gather_riders(&set, __func__, aabbi_slot_of(id), delta);
-    if (!status && !move_all(&set, delta, riders, capacity))
-        status = aabbi_fail_memory(&world->context, __func__);
-    aabbi_close_scope(&world->context.arena, scope);
-    if (!status && total) *total = set.count - 1;
-    return status;
+collide_status_t collide_world_move_platforms(collide_world_t *world, const collide_id_t *ids,
+                                              size_t count, aabb_vec_t delta, uint64_t rider_layers,
+                                              const collide_mover_t *mover, collide_rider_t *riders,
+                                              size_t capacity, size_t *total) {
+    if (total) *total = 0;
+    if (!aabbi_check_world(world, __func__) ||
+        !aabbi_check_array(&world->context, __func__, "ids", ids, count))
+        return COLLIDE_ERROR_ARGUMENT;
+    for (size_t i = 0; i < count; i++) {
+        if (aabbi_has_id(&world->colliders, ids[i])) continue;
+        const aabbi_element_name_t name = aabbi_name_element("ids", i, "");
+        aabbi_report_id(world, __func__, name.text, ids[i]);
+        return COLLIDE_ERROR_ID;
+    }
+    const request_t request = {ids, count, delta, rider_layers, mover, riders, capacity};
+    return move_platforms(world, __func__, request, total);
 }

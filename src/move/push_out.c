@@ -1,119 +1,172 @@
-/* The shortest way out of a cluster of solids, by branch and bound. The collider has to leave each
- * solid through one of its faces, so the search tries those of the deepest, shortest first, and
- * then looks at what is still in the way. A push that ends in a neighbour is a dead end.
+/* The shortest way out of a cluster of solids. On each axis a push is 0, or just leaves one of the
+ * solids that the collider is in. Of those pushes, the shortest that ends in no solid is wanted.
+ *
+ * Each octant is searched by nested sweeps, which need no memory. The innermost raises the push on
+ * x past whatever is in the way, until nothing is. The solids that it passes go on blocking all
+ * those pushes until the push on y leaves one of them, so the next sweep starts there. And so on.
  *
  * It runs twice. First only the core counts, so that a body which fits its shaft to within rounding
  * still gets off the floor. Then an exact push replaces that one, if there is one about as short.
  */
 #include "move/context.h"
 
-enum {
-    /* These bound the time and the stack. A floor, two walls and their seams need a tenth of it. */
-    MAX_TRIES = 1024,
-    MAX_DEPTH = 32,
-    FACE_COUNT = AABB_SIDES * AABB_AXES
-};
-
 typedef struct escape {
-    aabbi_obstacle_cache_t cache;
-    aabb_box_t box;
-    aabbi_body_t start;
+    aabbi_move_context_t move;
     bool is_exact;
-    uint32_t tries;
+    int sides[AABB_AXES]; /* The octant. */
     aabb_vec_t best;
     double bound; /* On the square of the length. */
 } escape_t;
 
-/* What is in the way of one push. */
-typedef struct survey {
-    const escape_t *escape;
-    aabbi_body_t body;
-    bool meets_neighbour;
-    double depth;
-    uint32_t slot;
-} survey_t;
+/* How long a push in the octant is on each axis. */
+typedef struct lengths {
+    float on[AABB_AXES];
+} lengths_t;
 
-static double length_squared(aabb_vec_t push) {
-    return (double)push.x * push.x + (double)push.y * push.y + (double)push.z * push.z;
+static const lengths_t endless = {{INFINITY, INFINITY, INFINITY}};
+
+/* The length at which the collider has left a solid that it overlaps on the way. */
+static float exit_on(const escape_t *escape, const aabbi_faces_t *solid, int axis) {
+    const int side = escape->sides[axis];
+    const double own = escape->move.start.faces.at[!side][axis], other = solid->at[side][axis];
+    if (isinf(other)) return INFINITY;
+    if ((other - own) * aabbi_sign(side) <= 0) return 0;
+    return side == AABB_HIGH ? aabbi_depth((float)other, (float)own)
+                             : aabbi_depth((float)own, (float)other);
 }
 
-static double keep_deepest(void *context, const aabbi_obstacle_t *obstacle) {
-    survey_t *survey = context;
-    const aabbi_faces_t *own = &survey->body.faces, *other = &obstacle->faces;
-    const bool is_deep = aabbi_core_overlaps(&survey->body, other);
-    if (!is_deep && !(survey->escape->is_exact && aabbi_faces_overlap(own, other))) return 1;
-    if (is_deep && !aabbi_faces_overlap(&survey->escape->start.faces, other)) {
-        survey->meets_neighbour = true;
-        return 1;
-    }
-    const double depth = -aabbi_gap(own, other, aabbi_shallowest_face(own, other));
-    if (depth > survey->depth || (depth == survey->depth && obstacle->slot < survey->slot)) {
-        survey->depth = depth;
-        survey->slot = obstacle->slot;
+/* ---- The lengths that a push may have ---- */
+
+typedef struct length_search {
+    const escape_t *escape;
+    lengths_t tried, least, found;
+} length_search_t;
+
+static double keep_next_lengths(void *context, const aabbi_obstacle_t *obstacle) {
+    length_search_t *search = context;
+    if (!aabbi_faces_overlap(&search->escape->move.start.faces, &obstacle->faces)) return 1;
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        const float length = exit_on(search->escape, &obstacle->faces, axis);
+        if (length > search->tried.on[axis] && length >= search->least.on[axis])
+            search->found.on[axis] = AABB_MIN(length, search->found.on[axis]);
     }
     return 1;
 }
 
-/* The pushes that go on from `push` to leave a solid, shortest first. Ties are aabb_penetration's.
- */
-static uint32_t list_exits(const escape_t *escape, aabb_vec_t push, const aabb_box_t *solid,
-                           aabb_vec_t exits[FACE_COUNT]) {
-    const aabb_box_t *box = &escape->box;
-    uint32_t count = 0;
-    for (int axis = aabbi_shared_axes(box, solid) - 1; axis >= 0; axis--) {
-        for (int side = AABB_HIGH; side >= AABB_LOW; side--) {
-            if (aabbi_on(&push, axis) * aabbi_sign(side) < 0) continue;
-            aabb_vec_t exit = push;
-            *aabbi_at(&exit, axis) =
-                side == AABB_HIGH
-                    ? aabbi_depth(aabbi_on(&solid->max, axis), aabbi_on(&box->min, axis))
-                    : -aabbi_depth(aabbi_on(&box->max, axis), aabbi_on(&solid->min, axis));
-            uint32_t at = count++;
-            for (; at && length_squared(exits[at - 1]) > length_squared(exit); at--)
-                exits[at] = exits[at - 1];
-            exits[at] = exit;
-        }
-    }
-    return count;
+/* A neighbour is left only by a push that some solid of the start calls for. */
+static lengths_t round_up(const escape_t *escape, lengths_t tried, lengths_t exits) {
+    const aabbi_move_context_t *move = &escape->move;
+    length_search_t search = {escape, tried, exits, endless};
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        search.least.on[axis] -= (float)(2 * move->start.skin[axis]);
+    aabbi_visit_obstacles(&move->cache, &move->start.faces, aabbi_still, keep_next_lengths,
+                          &search);
+    return search.found;
 }
 
-static void search(escape_t *escape, aabb_vec_t push, uint32_t depth) {
-    const aabb_box_t moved = aabb_translate(escape->box, push);
-    if (length_squared(push) >= escape->bound || escape->tries == MAX_TRIES ||
-        !aabb_is_valid(moved))
-        return;
-    escape->tries++;
-    survey_t survey = {escape, aabbi_body_of(&moved, aabb_size(moved)), false, -1, AABB_NO_SLOT};
-    aabbi_visit_obstacles(&escape->cache, &survey.body.faces, aabbi_still, keep_deepest, &survey);
-    if (survey.slot == AABB_NO_SLOT && !survey.meets_neighbour) {
-        escape->best = push;
-        escape->bound = length_squared(push);
-    }
-    if (survey.slot == AABB_NO_SLOT || depth == MAX_DEPTH) return;
+/* ---- What is in the way of one push ---- */
 
-    aabb_vec_t exits[FACE_COUNT];
-    const uint32_t count =
-        list_exits(escape, push, &escape->cache.search.world->colliders.boxes[survey.slot], exits);
-    for (uint32_t i = 0; i < count; i++) search(escape, exits[i], depth + 1);
+typedef struct survey {
+    const escape_t *escape;
+    aabbi_body_t body;
+    /* Of the solid that reaches farthest, for the neighbours and for the rest. */
+    lengths_t exits[2];
+    bool is_blocked[2];
+} survey_t;
+
+static bool reaches_farther(lengths_t a, lengths_t b) {
+    int axis = 0;
+    while (axis < AABB_Z && a.on[axis] == b.on[axis]) axis++;
+    return a.on[axis] > b.on[axis];
+}
+
+static double keep_farthest(void *context, const aabbi_obstacle_t *obstacle) {
+    survey_t *survey = context;
+    const escape_t *escape = survey->escape;
+    const aabbi_faces_t *other = &obstacle->faces;
+    const bool is_deep = aabbi_core_overlaps(&survey->body, other);
+    if (!is_deep && !(escape->is_exact && aabbi_faces_overlap(&survey->body.faces, other)))
+        return 1;
+    const bool is_neighbour = is_deep && !aabbi_faces_overlap(&escape->move.start.faces, other);
+    lengths_t exits;
+    for (int axis = 0; axis < AABB_AXES; axis++) exits.on[axis] = exit_on(escape, other, axis);
+    if (!survey->is_blocked[is_neighbour] || reaches_farther(exits, survey->exits[is_neighbour]))
+        survey->exits[is_neighbour] = exits;
+    survey->is_blocked[is_neighbour] = true;
+    return 1;
+}
+
+static double length_squared(lengths_t push) {
+    return (double)push.on[AABB_X] * push.on[AABB_X] + (double)push.on[AABB_Y] * push.on[AABB_Y] +
+           (double)push.on[AABB_Z] * push.on[AABB_Z];
+}
+
+/* Of equally long pushes. As in aabb_penetration, z wins, then y, and then the positive way. */
+static bool is_preferred(aabb_vec_t push, aabb_vec_t other) {
+    for (int axis = AABB_Z; axis >= 0; axis--) {
+        const float own = aabbi_on(&push, axis), rival = aabbi_on(&other, axis);
+        if (own != rival) return fabsf(own) != fabsf(rival) ? fabsf(own) > fabsf(rival) : own > 0;
+    }
+    return false;
+}
+
+/* Returns the lengths, each longer than the push's, of which a longer push must have one. */
+static lengths_t try_push(escape_t *escape, lengths_t lengths) {
+    aabb_vec_t push;
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        *aabbi_at(&push, axis) = (float)aabbi_sign(escape->sides[axis]) * lengths.on[axis] + 0.0f;
+    const aabb_box_t moved = aabb_translate(escape->move.box, push);
+    if (!aabb_is_valid(moved)) return endless;
+    survey_t survey = {.escape = escape, .body = aabbi_body_of(&moved, aabb_size(moved))};
+    aabbi_visit_obstacles(&escape->move.cache, &survey.body.faces, aabbi_still, keep_farthest,
+                          &survey);
+    if (survey.is_blocked[false]) return survey.exits[false];
+    if (survey.is_blocked[true]) return round_up(escape, lengths, survey.exits[true]);
+    if (length_squared(lengths) < escape->bound || is_preferred(push, escape->best))
+        escape->best = push;
+    escape->bound = length_squared(lengths);
+    return endless;
+}
+
+/* ---- The search ---- */
+
+/* Tries the pushes that differ from this one on `axis` and those before it. Returns the like of
+ * try_push(), for the later axes. */
+static lengths_t sweep(escape_t *escape, lengths_t push, int axis) {
+    lengths_t least = endless;
+    while (push.on[axis] < INFINITY && length_squared(push) <= escape->bound) {
+        const lengths_t exits = axis ? sweep(escape, push, axis - 1) : try_push(escape, push);
+        for (int later = axis + 1; later < AABB_AXES; later++)
+            least.on[later] = AABB_MIN(exits.on[later], least.on[later]);
+        if (exits.on[axis] <= push.on[axis]) break;
+        push.on[axis] = exits.on[axis];
+    }
+    return least;
+}
+
+static void search(escape_t *escape) {
+    const int axis_count = escape->move.cache.is_2d ? 2 : 3;
+    for (int octant = 0; octant < 1 << axis_count && escape->bound > 0; octant++) {
+        for (int axis = 0; axis < AABB_AXES; axis++) escape->sides[axis] = !(octant >> axis & 1);
+        (void)sweep(escape, (lengths_t){{0, 0, 0}}, axis_count - 1);
+    }
 }
 
 static void find_push(escape_t *escape) {
-    static const aabb_vec_t none = {0, 0, 0};
-    escape->best = none;
+    escape->best = (aabb_vec_t){0, 0, 0};
     escape->bound = HUGE_VAL;
-    escape->tries = 0;
     escape->is_exact = false;
-    search(escape, none, 0);
+    search(escape);
     if (escape->bound == HUGE_VAL) return;
 
     escape->bound = DBL_MIN;
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        const double reach = fabsf(aabbi_on(&escape->best, axis)) + 2 * escape->start.skin[axis];
+        const double reach =
+            fabsf(aabbi_on(&escape->best, axis)) + 2 * escape->move.start.skin[axis];
         escape->bound += reach * reach;
     }
-    escape->tries = 0;
     escape->is_exact = true;
-    search(escape, none, 0);
+    search(escape);
 }
 
 collide_status_t collide_world_push_out(const collide_world_t *world, collide_id_t id,
@@ -122,12 +175,11 @@ collide_status_t collide_world_push_out(const collide_world_t *world, collide_id
     if (status) return status;
     if (!push) return aabbi_fail_null(&world->context, __func__, "push");
 
-    const collide_mover_t mover = {.solid = solid};
-    const aabbi_rules_t rules = {&mover, aabbi_slot_of(id), 0, AABB_NO_SLOT, 0};
+    const aabbi_rules_t rules = {.world = world, .solid = solid};
     escape_t escape;
-    escape.box = world->colliders.boxes[rules.self];
-    escape.start = aabbi_body_of(&escape.box, aabb_size(escape.box));
-    aabbi_cache_obstacles(&escape.cache, world, &rules, &escape.start.faces);
+    aabbi_begin_move(&escape.move, &rules, aabbi_slot_of(id), 0);
+    escape.move.start = aabbi_body_of(&escape.move.box, aabb_size(escape.move.box));
+    aabbi_look_ahead(&escape.move, aabbi_still);
     find_push(&escape);
     *push = escape.best;
     return COLLIDE_OK;

@@ -8,13 +8,14 @@ typedef struct rounding {
     aabbi_faces_t faces; /* Each is a float. */
     aabbi_face_t face;   /* To be trimmed, or growing. */
     double wall, cost;
-    uint32_t slot;
+    aabbi_ref_t ref;
+    bool is_squeezed; /* The growing face has a wall behind its opposite. */
 } rounding_t;
 
-static bool is_in_the_way(const rounding_t *rounding, const aabbi_faces_t *faces,
-                          const aabbi_obstacle_t *obstacle) {
+AABB_INLINE bool is_in_the_way(const rounding_t *rounding, const aabbi_faces_t *faces,
+                               const aabbi_obstacle_t *obstacle) {
     return obstacle->role == AABB_SOLID && aabbi_faces_overlap(faces, &obstacle->faces) &&
-           !aabbi_core_overlaps(&rounding->move->start, &obstacle->faces);
+           (obstacle->has_moved || !aabbi_core_overlaps(&rounding->move->start, &obstacle->faces));
 }
 
 /* ---- Trimming ---- */
@@ -47,11 +48,11 @@ static double keep_dearest_trim(void *context, const aabbi_obstacle_t *obstacle)
             best = face;
         }
     }
-    if (least > rounding->cost || (least == rounding->cost && obstacle->slot < rounding->slot)) {
+    if (least > rounding->cost || (least == rounding->cost && obstacle->ref < rounding->ref)) {
         rounding->face = best;
         rounding->wall = obstacle->faces.at[!best.side][best.axis];
         rounding->cost = least;
-        rounding->slot = obstacle->slot;
+        rounding->ref = obstacle->ref;
     }
     return 1;
 }
@@ -66,13 +67,12 @@ static void put_face(aabbi_faces_t *faces, aabbi_face_t face, double place) {
 static void trim(rounding_t *rounding) {
     for (;;) {
         rounding->cost = -1;
-        rounding->slot = AABB_NO_SLOT;
+        rounding->ref = AABB_NO_REF;
         aabbi_visit_obstacles(&rounding->move->cache, &rounding->faces, aabbi_still,
                               keep_dearest_trim, rounding);
-        if (rounding->slot == AABB_NO_SLOT) return;
+        if (rounding->ref == AABB_NO_REF) return;
         const aabbi_face_t face = rounding->face;
-        rounding->path->is_pinned[face.side][face.axis] = true;
-        rounding->path->walls[face.side][face.axis] = rounding->wall;
+        aabbi_path_pin(rounding->path, face, rounding->wall);
         /* It only ever shrinks, so this ends. */
         const double opposite = rounding->faces.at[!face.side][face.axis];
         const bool is_spent = (rounding->wall - opposite) * aabbi_sign(face.side) < 0;
@@ -83,22 +83,36 @@ static void trim(rounding_t *rounding) {
 
 /* ---- Growing back ---- */
 
+/* A squeeze from above must not push the feet through a one-way obstacle that holds them. */
+static bool holds_feet(const rounding_t *rounding, const aabbi_faces_t *grown,
+                       const aabbi_obstacle_t *obstacle) {
+    const aabbi_face_t feet = rounding->move->feet;
+    if (!rounding->is_squeezed || obstacle->role != AABB_ONE_WAY ||
+        !aabbi_same_face(rounding->face, feet))
+        return false;
+    const aabbi_body_t *body = &rounding->path->body;
+    return aabbi_gap(grown, &obstacle->faces, feet) < 0 &&
+           aabbi_gap(&body->faces, &obstacle->faces, feet) >= -body->skin[feet.axis] &&
+           aabbi_core_faces(body, &obstacle->faces, feet.axis);
+}
+
 static double stop_growth(void *context, const aabbi_obstacle_t *obstacle) {
     rounding_t *rounding = context;
     const aabbi_face_t face = rounding->face;
     aabbi_faces_t grown = rounding->faces;
     grown.at[face.side][face.axis] = rounding->wall;
-    if (is_in_the_way(rounding, &grown, obstacle))
+    if (is_in_the_way(rounding, &grown, obstacle) || holds_feet(rounding, &grown, obstacle))
         rounding->wall = obstacle->faces.at[!face.side][face.axis];
     return 1;
 }
 
 /* Puts a face at the true size from its opposite. False if a solid stops it short. */
-static bool grow(rounding_t *rounding, aabbi_face_t face) {
+static bool grow(rounding_t *rounding, aabbi_face_t face, bool is_squeezed) {
     const double sign = aabbi_sign(face.side), size = aabbi_on(&rounding->move->size, face.axis);
     const double goal = (float)(rounding->faces.at[!face.side][face.axis] + sign * size);
     rounding->face = face;
     rounding->wall = goal;
+    rounding->is_squeezed = is_squeezed;
     if ((goal - rounding->faces.at[face.side][face.axis]) * sign > 0) {
         aabbi_faces_t grown = rounding->faces;
         grown.at[face.side][face.axis] = goal;
@@ -116,10 +130,21 @@ static void restore_size(rounding_t *rounding, int axis) {
     if (low == start->at[AABB_LOW][axis] && high == start->at[AABB_HIGH][axis] &&
         error <= 2 * FLT_EPSILON * AABB_MAX(-low, high))
         return;
-    const bool low_is_free = !rounding->path->is_pinned[AABB_LOW][axis];
-    const bool high_is_free = !rounding->path->is_pinned[AABB_HIGH][axis];
-    if (high_is_free && grow(rounding, (aabbi_face_t){axis, AABB_HIGH})) return;
-    if (low_is_free) grow(rounding, (aabbi_face_t){axis, AABB_LOW});
+    /* A face never follows one whose floats are far coarser. */
+    const bool low_is_pinned = rounding->path->is_pinned[AABB_LOW][axis];
+    const bool high_is_pinned = rounding->path->is_pinned[AABB_HIGH][axis];
+    const bool grows_high = !high_is_pinned && !aabbi_is_far_coarser(low, high);
+    if (grows_high && grow(rounding, (aabbi_face_t){axis, AABB_HIGH}, low_is_pinned)) return;
+    if (!low_is_pinned && !aabbi_is_far_coarser(high, low))
+        grow(rounding, (aabbi_face_t){axis, AABB_LOW}, high_is_pinned || grows_high);
+}
+
+static void write_box(aabbi_move_context_t *move, const aabbi_faces_t *faces) {
+    for (int axis = 0; axis < (move->cache.is_2d ? 2 : 3); axis++) {
+        *aabbi_at(&move->box.min, axis) = (float)faces->at[AABB_LOW][axis] + 0.0f;
+        *aabbi_at(&move->box.max, axis) = (float)faces->at[AABB_HIGH][axis] + 0.0f;
+    }
+    move->path.body = aabbi_body_of(&move->box, move->size);
 }
 
 bool aabbi_round_to_floats(aabbi_move_context_t *move) {
@@ -134,11 +159,13 @@ bool aabbi_round_to_floats(aabbi_move_context_t *move) {
                 put_face(&rounding.faces, (aabbi_face_t){axis, side}, path->walls[side][axis]);
     }
     trim(&rounding);
-    for (int axis = 0; axis < axis_count; axis++) {
-        restore_size(&rounding, axis);
-        *aabbi_at(&move->box.min, axis) = (float)rounding.faces.at[AABB_LOW][axis] + 0.0f;
-        *aabbi_at(&move->box.max, axis) = (float)rounding.faces.at[AABB_HIGH][axis] + 0.0f;
-    }
-    path->body = aabbi_body_of(&move->box, move->size);
+    for (int axis = 0; axis < axis_count; axis++) restore_size(&rounding, axis);
+    write_box(move, &rounding.faces);
     return aabb_is_valid(move->box);
+}
+
+void aabbi_trim_box(aabbi_move_context_t *move) {
+    rounding_t rounding = {.move = move, .path = &move->path, .faces = move->path.body.faces};
+    trim(&rounding);
+    write_box(move, &rounding.faces);
 }

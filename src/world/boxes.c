@@ -101,12 +101,20 @@ collide_status_t collide_world_set_box(collide_world_t *world, collide_id_t id, 
     return set_any_box(world, __func__, id, &box);
 }
 
-void aabbi_carry_to(collide_world_t *world, uint32_t slot, const aabb_box_t *box) {
-    const aabb_vec_t size = aabbi_true_size(&world->colliders, slot);
-    /* Not deferred: the next move will search the trees, which is quicker with no margin. */
-    set_box(world, slot, aabbi_corners_of(&world->form, box), false, NULL);
-    world->colliders.sizes[slot] = size;
-    world->colliders.marks[slot] |= AABB_REMEMBERS_SIZE;
+void aabbi_carry_to(collide_world_t *world, uint32_t slot, const aabb_box_t *box, bool may_defer) {
+    const aabbi_colliders_t *colliders = &world->colliders;
+    if (!(colliders->marks[slot] & AABB_REMEMBERS_SIZE))
+        colliders->sizes[slot] = aabb_size(colliders->boxes[slot]);
+    /* Without the mark, setting the box leaves the size alone. */
+    colliders->marks[slot] &= (uint8_t)~AABB_REMEMBERS_SIZE;
+    const aabbi_corners_t corners = aabbi_corners_of(&world->form, box);
+    aabbi_group_t *group = aabbi_group_of(&world->broadphase, slot);
+    if (may_defer && try_short_move(columns_of(colliders), slot, corners, aabbi_margin_of(group))) {
+        aabbi_defer_move(group);
+    } else {
+        set_box(world, slot, corners, may_defer, NULL);
+    }
+    colliders->marks[slot] |= AABB_REMEMBERS_SIZE;
 }
 
 /* ---- Many at once ---- */

@@ -45,7 +45,9 @@
     <elf-symbol name='collide_world_kernel' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_load' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_move' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_move_many' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_move_platform' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_move_platforms' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_nearest' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_pairs' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_push_out' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -56,6 +58,7 @@
     <elf-symbol name='collide_world_raycast_many' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_remove' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_remove_many' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_resize' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_save' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_save_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_save_svg' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -422,7 +425,7 @@
       <return type-id='3234da2c'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='move.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='many.c' language='LANG_C11'>
     <class-decl name='collide_move' size-in-bits='640' is-struct='yes' visibility='default' id='e385caab'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='box' type-id='48db3e07' visibility='default'/>
@@ -443,7 +446,10 @@
         <var-decl name='hit_total' type-id='8f92235e' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='reserved' type-id='33718f81' visibility='default'/>
+        <var-decl name='ground_normal' type-id='3234da2c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='544'>
+        <var-decl name='reserved' type-id='6f7eb9e8' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='collide_mover' size-in-bits='768' is-struct='yes' visibility='default' id='049e539b'>
@@ -472,20 +478,42 @@
         <var-decl name='response' type-id='8f92235e' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='reserved' type-id='1e6c0b80' visibility='default'/>
+        <var-decl name='pushes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='544'>
+        <var-decl name='max_slope' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='nudge' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='608'>
+        <var-decl name='reserved' type-id='736fb5aa' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='collide_move_t' type-id='e385caab' id='54ba826d'/>
     <typedef-decl name='collide_mover_t' type-id='049e539b' id='bb963727'/>
-    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='320' id='1e6c0b80'>
-      <subrange length='10' type-id='f0981eeb' id='487da03a'/>
-    </array-type-def>
-    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='192' id='33718f81'>
-      <subrange length='6' type-id='f0981eeb' id='52fa524b'/>
+    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='160' id='736fb5aa'>
+      <subrange length='5' type-id='f0981eeb' id='53010e10'/>
     </array-type-def>
     <pointer-type-def type-id='54ba826d' size-in-bits='64' id='2278b00e'/>
     <qualified-type-def type-id='bb963727' const='yes' id='69997537'/>
     <pointer-type-def type-id='69997537' size-in-bits='64' id='59935ca7'/>
+    <function-decl name='collide_world_move_many' mangled-name='collide_world_move_many' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_move_many'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='413c74f9' name='ids'/>
+      <parameter type-id='263b1de2' name='deltas'/>
+      <parameter type-id='b59d7dce' name='count'/>
+      <parameter type-id='59935ca7' name='mover'/>
+      <parameter type-id='2278b00e' name='results'/>
+      <parameter type-id='d24e1de4' name='hits'/>
+      <parameter type-id='b59d7dce' name='hits_each'/>
+      <return type-id='97433762'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='move.c' language='LANG_C11'>
     <function-decl name='collide_world_move' mangled-name='collide_world_move' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_move'>
       <parameter type-id='c86ba1d1' name='world'/>
       <parameter type-id='b20d8ff9' name='id'/>
@@ -535,6 +563,18 @@
       <parameter type-id='78c01427' name='total'/>
       <return type-id='97433762'/>
     </function-decl>
+    <function-decl name='collide_world_move_platforms' mangled-name='collide_world_move_platforms' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_move_platforms'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='413c74f9' name='ids'/>
+      <parameter type-id='b59d7dce' name='count'/>
+      <parameter type-id='3234da2c' name='delta'/>
+      <parameter type-id='9c313c2d' name='rider_layers'/>
+      <parameter type-id='59935ca7' name='mover'/>
+      <parameter type-id='41047f11' name='riders'/>
+      <parameter type-id='b59d7dce' name='capacity'/>
+      <parameter type-id='78c01427' name='total'/>
+      <return type-id='97433762'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='push_out.c' language='LANG_C11'>
     <pointer-type-def type-id='3234da2c' size-in-bits='64' id='b333e4c1'/>
@@ -543,6 +583,17 @@
       <parameter type-id='b20d8ff9' name='id'/>
       <parameter type-id='9c313c2d' name='solid'/>
       <parameter type-id='b333e4c1' name='push'/>
+      <return type-id='97433762'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='resize.c' language='LANG_C11'>
+    <pointer-type-def type-id='c894953d' size-in-bits='64' id='d8e6b335'/>
+    <function-decl name='collide_world_resize' mangled-name='collide_world_resize' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_resize'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='b20d8ff9' name='id'/>
+      <parameter type-id='48db3e07' name='box'/>
+      <parameter type-id='59935ca7' name='mover'/>
+      <parameter type-id='d8e6b335' name='fits'/>
       <return type-id='97433762'/>
     </function-decl>
   </abi-instr>

@@ -125,7 +125,11 @@ FIELD(collide_mover_t, up, 32, 24);
 FIELD(collide_mover_t, step_height, 44, 36);
 FIELD(collide_mover_t, snap, 48, 40);
 FIELD(collide_mover_t, response, 52, 44);
-FIELD(collide_mover_t, reserved, 56, 48);
+FIELD(collide_mover_t, pushes, 56, 48);
+FIELD(collide_mover_t, flags, 64, 56);
+FIELD(collide_mover_t, max_slope, 68, 60);
+FIELD(collide_mover_t, nudge, 72, 64);
+FIELD(collide_mover_t, reserved, 76, 68);
 
 SIZE(collide_move_t, 80, 80);
 FIELD(collide_move_t, box, 0, 0);
@@ -134,7 +138,8 @@ FIELD(collide_move_t, flags, 36, 36);
 FIELD(collide_move_t, ground, 40, 40);
 FIELD(collide_move_t, hit_count, 48, 48);
 FIELD(collide_move_t, hit_total, 52, 52);
-FIELD(collide_move_t, reserved, 56, 56);
+FIELD(collide_move_t, ground_normal, 56, 56);
+FIELD(collide_move_t, reserved, 68, 68);
 
 SIZE(collide_rider_t, 32, 32);
 FIELD(collide_rider_t, id, 0, 0);

@@ -1,3 +1,4 @@
+#include <aabb/move.h>
 #include <stdlib.h>
 
 #include "require.h"
@@ -67,8 +68,64 @@ collide_status_t script_cast_rays(script_t *script) {
     return COLLIDE_OK;
 }
 
+static collide_mover_t any_mover(script_t *script) {
+    collide_mover_t mover = {.solid = 1, .one_way = 2, .up = {0, 1, 0}, .step_height = 0.5f};
+    mover.pushes = random_one_in(&script->rng, 2) ? 4 : 0;
+    mover.flags = random_one_in(&script->rng, 4) ? COLLIDE_DROP : 0;
+    mover.nudge = random_one_in(&script->rng, 2) ? 0.5f : 0;
+    mover.max_slope = (float)random_below(&script->rng, 3);
+    return mover;
+}
+
+enum { FEW = 4 };
+
+static void pick_few(script_t *script, collide_id_t ids[FEW]) {
+    for (int i = 0; i < FEW; i++) {
+        ids[i] = script_pick(script);
+        if (ids[i] == COLLIDE_NONE) ids[i] = ids[0];
+    }
+}
+
+static collide_status_t move_many(script_t *script) {
+    collide_id_t ids[FEW];
+    aabb_vec_t deltas[FEW];
+    collide_move_t results[FEW];
+    collide_cast_t hits[FEW][FEW];
+    pick_few(script, ids);
+    for (int i = 0; i < FEW; i++) deltas[i] = random_delta(&script->rng, script->terrain, 3);
+    const collide_mover_t mover = any_mover(script);
+    const collide_status_t status =
+        collide_world_move_many(script->world, ids, deltas, FEW, &mover, results, hits[0], FEW);
+    for (int i = 0; !status && i < FEW; i++) {
+        digest_vec(&script->digest, results[i].normal);
+        digest_vec(&script->digest, results[i].ground_normal);
+        digest_word(&script->digest, results[i].ground ^ results[i].flags);
+        digest_casts(&script->digest, hits[i], results[i].hit_count);
+    }
+    return status;
+}
+
+static collide_status_t move_platforms(script_t *script) {
+    collide_id_t ids[FEW];
+    pick_few(script, ids);
+    const collide_mover_t mover = any_mover(script);
+    const aabb_vec_t delta = random_delta(&script->rng, script->terrain, 2);
+    size_t total;
+    const collide_status_t status =
+        collide_world_move_platforms(script->world, ids, FEW, delta, 4, &mover, NULL, 0, &total);
+    digest_word(&script->digest, total);
+    return status;
+}
+
+static collide_status_t resize(script_t *script) {
+    const collide_id_t id = script_pick(script);
+    const collide_mover_t mover = any_mover(script);
+    const aabb_box_t box = random_box(&script->rng, script->terrain, script->reach);
+    return collide_world_resize(script->world, id, box, &mover, NULL);
+}
+
 collide_status_t script_use_addition(script_t *script) {
-    static collide_status_t (*const acts[])(script_t *) = {add_many, remove_many, set_boxes,
-                                                           script_cast_rays};
+    static collide_status_t (*const acts[])(script_t *) = {
+        add_many, remove_many, set_boxes, script_cast_rays, move_many, move_platforms, resize};
     return acts[random_below(&script->rng, sizeof acts / sizeof *acts)](script);
 }

@@ -58,7 +58,9 @@ static bool path_meets(const walker_t *walker, aabb_box_t other, double skins) {
 static void check_colliders(const walker_t *walker) {
     const room_t *room = &walker->room;
     const collide_view_t view = collide_world_view(room->world);
-    const bool path_is_known = !(walker->move.flags & (COLLIDE_STEPPED | COLLIDE_SNAPPED));
+    const bool path_is_known =
+        !(walker->move.flags & (COLLIDE_STEPPED | COLLIDE_SNAPPED | COLLIDE_NUDGED)) &&
+        !room->mover.flags;
     const float reach =
         room->tile * 2 + fabsf(walker->delta.x) + fabsf(walker->delta.y) + fabsf(walker->delta.z);
     const aabb_box_t around = aabb_expand(walker->before, (aabb_vec_t){reach, reach, reach});
@@ -105,7 +107,9 @@ static void check_landing(const walker_t *walker) {
     const aabb_box_t box = walker->move.box;
     for (int axis = 0; axis < room->axis_count; axis++) {
         const double normal = component(walker->move.normal, axis);
-        bool is_flush = normal == 0 || room->mover.response == COLLIDE_BOUNCE;
+        /* A nudge may take it away again from what has blocked it. */
+        bool is_flush = normal == 0 || room->mover.response == COLLIDE_BOUNCE ||
+                        walker->move.flags & COLLIDE_NUDGED;
         for (size_t i = 0; i < view.slots && !is_flush; i++)
             is_flush =
                 view.layers[i] & (SOLID | ONE_WAY) &&
@@ -139,6 +143,7 @@ static void take_step(walker_t *walker, aabb_vec_t delta, walk_tally_t *tally) {
     tally->moves++;
     tally->stepped += (move->flags & COLLIDE_STEPPED) != 0;
     tally->snapped += (move->flags & COLLIDE_SNAPPED) != 0;
+    tally->nudged += (move->flags & COLLIDE_NUDGED) != 0;
     tally->grounded += move->ground != COLLIDE_NONE;
     for (uint32_t i = 0; i < move->hit_count; i++)
         ++*(walker->hits[i].blocked ? &tally->blocked : &tally->crossed);
@@ -176,7 +181,9 @@ void walk_in_clutter(uint64_t seed, uint32_t move_count, walk_tally_t *tally) {
             room->mover.response = random_one_in(rng, 3) ? random_below(rng, 3) : COLLIDE_SLIDE;
             room->mover.step_height = random_one_in(rng, 3) ? 0 : 0.5f * room->tile;
             room->mover.snap = random_one_in(rng, 3) ? 0 : 0.5f * room->tile;
+            room->mover.nudge = random_one_in(rng, 2) ? 0 : 0.4f * room->tile;
         }
+        room->mover.flags = random_one_in(rng, 8) ? COLLIDE_DROP : 0;
         take_step(&walker, room_delta(room, heading.x, heading.y, heading.z), tally);
         if (random_one_in(rng, 50)) REQUIRE(collide_world_step(room->world) == COLLIDE_OK);
     }

@@ -8,7 +8,7 @@
 
 /* How often each thing happened, so that a caller can tell that the walks were not idle. */
 typedef struct walk_tally {
-    size_t moves, blocked, stepped, snapped, grounded, crossed, carried, crushed;
+    size_t moves, blocked, stepped, snapped, nudged, pushed, grounded, crossed, carried, crushed;
 } walk_tally_t;
 
 /* The seed chooses the dimensions, `up`, the tiles' size and place, whether they are flush, and
@@ -22,5 +22,7 @@ void walk_in_clutter(uint64_t seed, uint32_t move_count, walk_tally_t *tally);
 void walk_on_seams(uint64_t seed, uint32_t move_count, walk_tally_t *tally);
 /* Stacks of crates on a platform that wanders among blocks. */
 void ride_platform(uint64_t seed, uint32_t move_count, walk_tally_t *tally);
+/* A walker that pushes crates about a room, and crouches and stands. */
+void push_crates(uint64_t seed, uint32_t move_count, walk_tally_t *tally);
 
 #endif

@@ -8,17 +8,17 @@
 enum { TILE = 32, COLUMNS = 30, ROWS = 13 };
 
 /* Layers. */
-enum { SOLID = 1, LEDGE = 2, COIN = 4, PLAYER = 8 };
+enum { SOLID = 1, LEDGE = 2, COIN = 4, PLAYER = 8, CRATE = 16 };
 
 /* Buttons. */
 enum { LEFT = 1, RIGHT = 2, JUMP = 4, DROP = 8 };
 
 typedef struct game {
     collide_world_t *world;
-    collide_id_t player, ferry, ground;
+    collide_id_t player, ferry, crate, ground;
     float fall_speed;
     int frame, coins, coins_taken;
-    int steps_climbed, frames_on_ferry, frames_on_ledges;
+    int steps_climbed, frames_on_ferry, frames_on_ledges, frames_pushing;
 } game_t;
 
 bool game_open(game_t *game);

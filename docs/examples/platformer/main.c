@@ -1,4 +1,4 @@
-/* The platformer's window. Arrows run, space jumps, and down drops through a ledge.
+/* The platformer's window. Arrows run, space jumps, and down crouches or drops.
  * With `--script FILE.bmp` it plays itself, checks the outcome and saves a screenshot. */
 #include <SDL.h>
 #include <stdio.h>
@@ -18,6 +18,7 @@ static void draw_collider(SDL_Renderer *renderer, const game_t *game, collide_id
     const uint32_t color = id == game->ferry  ? 0x4FB3D9
                            : layers == PLAYER ? 0xF2545B
                            : layers == COIN   ? 0xFFC93C
+                           : layers == CRATE  ? 0xA9743F
                            : layers == LEDGE  ? 0xC98B52
                                               : 0x46557A;
     fill(renderer, rect, color - (color >> 2 & 0x3F3F3F));
@@ -77,7 +78,7 @@ static bool save_screenshot(SDL_Renderer *renderer, const char *path) {
     return ok;
 }
 
-/* Up the stairs, over on the ferry, up through both ledges, and down through them again. */
+/* Up the stairs, over on the ferry, into the crate, and up and down through both ledges. */
 static bool play_script(SDL_Renderer *renderer, game_t *game, const char *path) {
     static const int script[][2] = {{RIGHT, 98}, {0, 148}, {RIGHT, 20}, {0, 100}, {RIGHT, 72},
                                     {JUMP, 1},   {0, 45},  {JUMP, 1},   {0, 45},  {DROP, 45}};
@@ -96,7 +97,7 @@ static bool play_script(SDL_Renderer *renderer, game_t *game, const char *path) 
            game->coins_taken, game->coins, game->steps_climbed, game->frames_on_ferry,
            game->frames_on_ledges, player.box.min.x, player.box.max.y);
     return ok && game->coins_taken == game->coins && game->steps_climbed == 12 &&
-           game->frames_on_ferry > 100 && game->frames_on_ledges > 20 &&
+           game->frames_on_ferry > 100 && game->frames_on_ledges > 20 && game->frames_pushing > 5 &&
            player.box.max.y == 8 * TILE;
 }
 

@@ -1,0 +1,65 @@
+/* A kernel's part in the search that every move makes: for a few items, with their boxes. It goes
+ * breadth first through one queue, and gives up if that fills. */
+#ifndef AABB_BVH_KERNEL_GATHER_H
+#define AABB_BVH_KERNEL_GATHER_H
+
+#include "bvh/kernel_node.h"
+
+/* NOLINTBEGIN(clang-analyzer-core.*): the analyzer loses count of a branchless append. */
+
+LANES_FN uint32_t entries_gathered(const aabbi_node_t *node, const probe_t *probe, uint64_t layers,
+                                   int axis_count) {
+    const uint32_t mask = entries_overlapping(node, probe, 0, axis_count);
+    return layers ? mask & entries_on(node, layers) : mask;
+}
+
+LANES_FN uint32_t gather_on_axes(const aabbi_bvh_t *tree, const aabbi_gather_t *request,
+                                 int axis_count) {
+    enum { MAX_NODES = 128 };
+    const probe_t probe = probe_of_box(request->box);
+    const aabbi_node_table_t table = tree->node_table;
+    const uint64_t layers = request->layers;
+    uint32_t queue[MAX_NODES + AABB_FANOUT];
+    queue[0] = aabbi_child_at(tree, AABB_ROOT);
+    size_t next = 0, end = 1;
+    for (uint32_t height = tree->height; height > 1; height--) {
+        for (const size_t level_end = end; next < level_end; next++) {
+            const aabbi_node_t *node = aabbi_table_node(table, queue[next]);
+            end += list_values(queue + end, node->children,
+                               entries_gathered(node, &probe, layers, axis_count));
+            if (end > MAX_NODES) return AABB_TOO_MANY;
+        }
+    }
+    uint32_t count = 0;
+    for (; next < end; next++) {
+        const aabbi_node_t *node = aabbi_table_node(table, queue[next]);
+        AABB_PREFETCH(node->children);
+        if (next + 1 < end)
+            aabbi_prefetch_faces(aabbi_table_node(table, queue[next + 1]), axis_count == 2);
+        for (uint32_t mask = entries_gathered(node, &probe, layers, axis_count); mask;
+             mask &= mask - 1) {
+            if (count == request->capacity) return AABB_TOO_MANY;
+            const uint32_t entry = aabbi_lowest_bit(mask);
+            aabbi_bvh_item_t *item = &request->items[count++];
+            item->id = node->children[entry];
+            item->box.min.z = -AABB_LIMIT;
+            item->box.max.z = AABB_LIMIT;
+            FOR_AXES(axis, 0, axis_count) {
+                *aabbi_at(&item->box.min, axis) = node->faces[axis][AABB_LOW][entry];
+                *aabbi_at(&item->box.max, axis) = node->faces[axis][AABB_HIGH][entry];
+            }
+            item->filter.layers = request->shared_layers ? request->shared_layers
+                                                         : aabbi_node_filter(node, entry).layers;
+        }
+    }
+    return count;
+}
+
+/* NOLINTEND(clang-analyzer-core.*) */
+
+static LANES_TARGET uint32_t gather(const aabbi_bvh_t *tree, const aabbi_gather_t *request) {
+    return tree->is_2d ? gather_on_axes(tree, request, 2)
+                       : gather_on_axes(tree, request, AABB_AXES);
+}
+
+#endif

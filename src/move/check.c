@@ -1,0 +1,55 @@
+/* Checking a mover. */
+#include "move/context.h"
+
+static collide_status_t check_length(const collide_world_t *world, const char *function,
+                                     const char *name, float length) {
+    if (length >= 0 && length <= AABB_LIMIT) return COLLIDE_OK;
+    return AABB_FAIL(&world->context, COLLIDE_ERROR_RANGE, function,
+                     "mover->%s is %g; it must be from 0 to AABB_LIMIT", name, (double)length);
+}
+
+static collide_status_t check_up(const collide_world_t *world, const char *function,
+                                 const collide_mover_t *mover) {
+    aabb_vec_t up = mover->up;
+    if (aabbi_accept_vec(world, function, "mover->up", &up)) return COLLIDE_ERROR_RANGE;
+    const int axis_count = (up.x != 0) + (up.y != 0) + (up.z != 0);
+    if (axis_count > 1 || up.z != mover->up.z)
+        return AABB_FAIL(&world->context, COLLIDE_ERROR_ARGUMENT, function,
+                         "mover->up must lie along one of the world's axes, such as {0, 1, 0}");
+    if (!axis_count && (mover->one_way || mover->step_height > 0 || mover->snap > 0))
+        return AABB_FAIL(&world->context, COLLIDE_ERROR_ARGUMENT, function,
+                         "mover->up is zero, but one_way, step_height and snap need it");
+    return COLLIDE_OK;
+}
+
+collide_status_t aabbi_check_mover(const collide_world_t *world, const char *function,
+                                   const collide_mover_t *mover) {
+    if (!aabbi_check_world(world, function)) return COLLIDE_ERROR_ARGUMENT;
+    if (!mover) return aabbi_fail_null(&world->context, function, "mover");
+    const uint32_t *reserved = mover->reserved;
+    if (reserved[0] | reserved[1] | reserved[2] | reserved[3] | reserved[4])
+        return aabbi_fail_reserved(&world->context, function, "mover");
+    if (!aabbi_check_array(&world->context, function, "mover->ignore", mover->ignore,
+                           mover->ignore_count))
+        return COLLIDE_ERROR_ARGUMENT;
+    if (mover->response > COLLIDE_BOUNCE)
+        return AABB_FAIL(&world->context, COLLIDE_ERROR_ARGUMENT, function,
+                         "mover->response is %lu, not COLLIDE_SLIDE, _STOP or _BOUNCE",
+                         (unsigned long)mover->response);
+    if (mover->flags & ~(uint32_t)COLLIDE_DROP)
+        return AABB_FAIL(&world->context, COLLIDE_ERROR_ARGUMENT, function,
+                         "mover->flags has the unknown bits 0x%lx",
+                         (unsigned long)(mover->flags & ~(uint32_t)COLLIDE_DROP));
+    if (check_length(world, function, "step_height", mover->step_height) ||
+        check_length(world, function, "snap", mover->snap) ||
+        check_length(world, function, "max_slope", mover->max_slope) ||
+        check_length(world, function, "nudge", mover->nudge))
+        return COLLIDE_ERROR_RANGE;
+    return check_up(world, function, mover);
+}
+
+collide_status_t aabbi_fail_beyond(const collide_world_t *world, const char *function,
+                                   const char *name) {
+    return AABB_FAIL(&world->context, COLLIDE_ERROR_RANGE, function,
+                     "%s would take a collider beyond AABB_LIMIT (1e18)", name);
+}

@@ -1,0 +1,142 @@
+/* Many moves in one call. If no mover can meet another, all are planned at once, on the world's
+ * threads, and then made. Otherwise each is made in turn, and a failure undoes them. */
+#include "move/context.h"
+
+enum {
+    MOVES_PER_TASK = 128,
+    ITEMS_PER_MOVE = 8 /* What a move costs, beside an item of a step's phases. */
+};
+
+typedef struct batch {
+    collide_world_t *world;
+    aabbi_rules_t rules;
+    const collide_id_t *ids;
+    const aabb_vec_t *deltas;
+    size_t count;
+    collide_move_t *results;
+    collide_cast_t *hits;
+    size_t hits_each;
+    aabb_box_t *ends; /* Of planned moves. One that is out of range is not valid. */
+    size_t failed;    /* The position of the move that did. */
+} batch_t;
+
+static aabbi_request_t request_at(const batch_t *batch, size_t i, collide_move_t *spare) {
+    return (aabbi_request_t){
+        aabbi_slot_of(batch->ids[i]), aabbi_vec_in_form(&batch->world->form, batch->deltas[i]),
+        batch->results ? &batch->results[i] : spare,
+        batch->hits_each ? batch->hits + i * batch->hits_each : NULL, batch->hits_each};
+}
+
+static collide_status_t check_items(const batch_t *batch, const char *function) {
+    const collide_world_t *world = batch->world;
+    for (size_t i = 0; i < batch->count; i++) {
+        aabb_vec_t delta = aabbi_vec_in_form(&world->form, batch->deltas[i]);
+        if (!aabbi_has_id(&world->colliders, batch->ids[i])) {
+            const aabbi_element_name_t name = aabbi_name_element("ids", i, "");
+            aabbi_report_id(world, function, name.text, batch->ids[i]);
+            return COLLIDE_ERROR_ID;
+        }
+        if (aabbi_is_valid_vec(delta)) continue;
+        const aabbi_element_name_t name = aabbi_name_element("deltas", i, "");
+        return aabbi_accept_vec(world, function, name.text, &delta);
+    }
+    return COLLIDE_OK;
+}
+
+/* Whether no id stands twice, and no mover is on a layer that one of them meets. */
+static bool are_independent(const batch_t *batch) {
+    const aabbi_colliders_t *colliders = &batch->world->colliders;
+    uint64_t layers = 0, met = batch->rules.solid | batch->rules.one_way;
+    uint32_t seen = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        const uint32_t slot = aabbi_slot_of(batch->ids[i]);
+        layers |= colliders->layers[slot];
+        met |= colliders->masks[slot];
+        seen |= colliders->marks[slot];
+        colliders->marks[slot] |= AABB_IN_BATCH;
+    }
+    for (size_t i = 0; i < batch->count; i++)
+        colliders->marks[aabbi_slot_of(batch->ids[i])] &= (uint8_t)~AABB_IN_BATCH;
+    return !(layers & met) && !(seen & AABB_IN_BATCH) && !batch->rules.mover->pushes;
+}
+
+static void plan_some(void *data, uint32_t task, uint32_t worker) {
+    (void)worker;
+    const batch_t *batch = data;
+    const size_t first = (size_t)task * MOVES_PER_TASK;
+    for (size_t i = first; i < AABB_MIN(first + MOVES_PER_TASK, batch->count); i++) {
+        collide_move_t spare;
+        const aabbi_request_t request = request_at(batch, i, &spare);
+        batch->ends[i] = aabbi_plan_move(&batch->rules, &request, (aabbi_pushed_t){NULL, 0})
+                             ? request.result->box
+                             : (aabb_box_t){{1, 1, 1}, {0, 0, 0}};
+    }
+}
+
+static collide_status_t move_at_once(batch_t *batch) {
+    collide_world_t *world = batch->world;
+    batch->ends = aabbi_take_scratch(&world->context.arena, "the ends of moves",
+                                     (uint64_t)batch->count * sizeof *batch->ends);
+    if (!batch->ends) return COLLIDE_ERROR_MEMORY;
+    if (batch->rules.ignore) aabbi_ignore_index(batch->rules.ignore);
+    aabbi_workers_run(&world->context.workers, (uint64_t)batch->count * ITEMS_PER_MOVE, plan_some,
+                      batch, (uint32_t)((batch->count + MOVES_PER_TASK - 1) / MOVES_PER_TASK));
+    for (batch->failed = 0; batch->failed < batch->count; batch->failed++)
+        if (batch->ends[batch->failed].min.x > batch->ends[batch->failed].max.x)
+            return COLLIDE_ERROR_RANGE;
+    for (size_t i = 0; i < batch->count; i++)
+        aabbi_carry_to(world, aabbi_slot_of(batch->ids[i]), &batch->ends[i], true);
+    return COLLIDE_OK;
+}
+
+static collide_status_t move_in_turn(batch_t *batch) {
+    collide_world_t *world = batch->world;
+    const uint64_t room =
+        (uint64_t)AABB_MIN(batch->count, world->colliders.count) +
+        (batch->rules.mover->pushes ? aabbi_broadphase_count(&world->broadphase, true) : 0);
+    aabbi_undo_log_t log = {
+        aabbi_take_scratch(&world->context.arena, "boxes to restore", room * sizeof *log.items), 0};
+    if (!log.items) return COLLIDE_ERROR_MEMORY;
+    collide_status_t status = COLLIDE_OK;
+    for (size_t i = 0; !status && i < batch->count; i++) {
+        collide_move_t spare;
+        const aabbi_request_t request = request_at(batch, batch->failed = i, &spare);
+        status = aabbi_make_move(world, &batch->rules, &request, &log);
+    }
+    for (size_t i = 0; i < log.count; i++) {
+        world->colliders.marks[log.items[i].slot] &= (uint8_t)~AABB_IN_BATCH;
+        if (status) aabbi_carry_to(world, log.items[i].slot, &log.items[i].box, false);
+    }
+    return status;
+}
+
+collide_status_t collide_world_move_many(collide_world_t *world, const collide_id_t *ids,
+                                         const aabb_vec_t *deltas, size_t count,
+                                         const collide_mover_t *mover, collide_move_t *results,
+                                         collide_cast_t *hits, size_t hits_each) {
+    collide_status_t status = aabbi_check_mover(world, __func__, mover);
+    if (status) return status;
+    if (!aabbi_check_array(&world->context, __func__, "ids", ids, count) ||
+        !aabbi_check_array(&world->context, __func__, "deltas", deltas, count) ||
+        !aabbi_check_array(&world->context, __func__, "hits", hits, count ? hits_each : 0))
+        return COLLIDE_ERROR_ARGUMENT;
+    aabbi_ignore_list_t ignore;
+    batch_t batch = {.world = world,
+                     .rules = aabbi_rules_of(world, mover, &ignore),
+                     .ids = ids,
+                     .deltas = deltas,
+                     .count = count,
+                     .results = results,
+                     .hits = hits,
+                     .hits_each = hits_each};
+    status = check_items(&batch, __func__);
+    if (status || !count) return status;
+
+    const aabbi_scope_t scope = aabbi_open_scope(&world->context.arena);
+    status = are_independent(&batch) ? move_at_once(&batch) : move_in_turn(&batch);
+    aabbi_close_scope(&world->context.arena, scope);
+    if (status == COLLIDE_ERROR_MEMORY) return aabbi_fail_memory(&world->context, __func__);
+    if (!status) return COLLIDE_OK;
+    const aabbi_element_name_t name = aabbi_name_element("deltas", batch.failed, "");
+    return aabbi_fail_beyond(world, __func__, name.text);
+}

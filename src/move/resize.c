@@ -1,0 +1,48 @@
+/* Giving a collider another box, if there is room for it. */
+#include "move/context.h"
+
+typedef struct room_search {
+    const aabbi_body_t *body;
+    bool fits;
+} room_search_t;
+
+static double check_room(void *context, const aabbi_obstacle_t *obstacle) {
+    room_search_t *search = context;
+    if (obstacle->role == AABB_SOLID && aabbi_core_overlaps(search->body, &obstacle->faces))
+        search->fits = false;
+    return 1;
+}
+
+/* Trims the box, if it fits. */
+static AABB_NOINLINE bool fit(const collide_world_t *world, const collide_mover_t *mover,
+                              uint32_t slot, aabb_box_t *box) {
+    aabbi_ignore_list_t ignore;
+    const aabbi_rules_t rules = aabbi_rules_of(world, mover, &ignore);
+    aabbi_move_context_t move;
+    aabbi_begin_move(&move, &rules, slot, 0);
+    move.box = *box;
+    move.size = aabb_size(*box);
+    move.path.body = move.start = aabbi_body_of(box, move.size);
+    move.cache.is_2d = aabbi_is_2d(box);
+    aabbi_look_ahead(&move, aabbi_still);
+    room_search_t search = {&move.start, true};
+    aabbi_visit_obstacles(&move.cache, &move.start.faces, aabbi_still, check_room, &search);
+    if (search.fits) aabbi_trim_box(&move);
+    *box = move.box;
+    return search.fits;
+}
+
+collide_status_t collide_world_resize(collide_world_t *world, collide_id_t id, aabb_box_t box,
+                                      const collide_mover_t *mover, bool *fits) {
+    if (fits) *fits = false;
+    collide_status_t status = aabbi_check_id(world, __func__, id);
+    if (!status) status = aabbi_check_mover(world, __func__, mover);
+    if (!status) status = aabbi_accept_box(world, __func__, "box", &box);
+    aabb_box_t trimmed = box;
+    if (status || !fit(world, mover, aabbi_slot_of(id), &trimmed)) return status;
+    /* The whole box gives it the true size that it grows back to. */
+    (void)collide_world_set_box(world, id, box);
+    aabbi_carry_to(world, aabbi_slot_of(id), &trimmed, false);
+    if (fits) *fits = true;
+    return COLLIDE_OK;
+}
