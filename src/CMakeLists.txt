@@ -16,6 +16,7 @@ add_library(aabb
   math/make.c
   math/measure.c
   math/penetration.c
+  math/slope.c
   bvh/build.c
   bvh/edit.c
   bvh/join.c
@@ -34,6 +35,13 @@ add_library(aabb
   bvh/tree.c
   colliders/past.c
   colliders/slots.c
+  grid/blocks.c
+  grid/cast.c
+  grid/cells.c
+  grid/grids.c
+  grid/nearest.c
+  grid/region.c
+  grid/tiles.c
   broadphase/bulk.c
   broadphase/edit.c
   broadphase/groups.c
@@ -42,6 +50,7 @@ add_library(aabb
   broadphase/rebuild.c
   broadphase/reverse_contacts.c
   broadphase/search.c
+  contacts/cells.c
   contacts/commit.c
   contacts/edit.c
   contacts/events.c
@@ -58,14 +67,23 @@ add_library(aabb
   contacts/stale.c
   contacts/storage.c
   world/add.c
+  world/baseline.c
   world/boxes.c
   world/edit.c
+  world/grid_calls.c
+  world/grid_edits.c
   world/remove.c
   world/results.c
+  world/shift.c
   world/step.c
   world/world.c
   snapshot/check.c
+  snapshot/check_grids.c
+  snapshot/copies.c
   snapshot/load.c
+  snapshot/load_changes.c
+  snapshot/load_grids.c
+  snapshot/read.c
   snapshot/save.c
   query/casts.c
   query/ignore.c
@@ -79,6 +97,7 @@ add_library(aabb
   move/check.c
   move/context.c
   move/corners.c
+  move/footing.c
   move/ground.c
   move/hits.c
   move/many.c
@@ -92,9 +111,13 @@ add_library(aabb
   move/rider_motion.c
   move/rider_places.c
   move/rider_set.c
+  move/rider_solids.c
   move/rounding.c
+  move/slide.c
+  move/sloped.c
   move/travel.c
   debug/draw.c
+  debug/draw_cells.c
   debug/explain.c
   debug/frame.c
   debug/stats.c

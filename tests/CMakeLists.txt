@@ -57,7 +57,7 @@ aabb_test_flags(aabb_test_support)
 
 # The slowest first, so that a parallel run ends evenly.
 foreach(topic IN ITEMS step deferred_moves trees memory threads limits snapshot walks queries pairs
-    bulk symmetry controller move_faults
+    slope_walks bulk symmetry controller slopes move_faults
     debug box_file boxes casts errors move platforms push_out validators world)
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)

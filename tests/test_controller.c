@@ -254,7 +254,7 @@ TEST(bad_input_is_named_and_nothing_moves) {
     assert_ok(collide_world_move_many(world, NULL, NULL, 0, &walking, NULL, NULL, 0));
     bool fits = true;
     assert_refused(collide_world_resize(world, ids[0], FLAT(1, 0, 0, 1), &walking, &fits), range,
-                   "box.min.x");
+                   "inverted");
     assert_false(fits);
     assert_refused(collide_world_resize(world, ids[1], FLAT(0, 0, 1, 1), &walking, NULL),
                    COLLIDE_ERROR_ID, "id");

@@ -79,7 +79,7 @@ static bool is_zero(aabb_vec_t vec) {
 
 TEST(flushed_denormals_give_no_zero_hit_and_no_crash) {
     size_t checked = 0;
-    for (uint64_t seed = TERRAIN_WILD; seed < 40; seed += TERRAIN_COUNT) {
+    for (uint64_t seed = TERRAIN_WILD; seed < 64; seed += TERRAIN_COUNT) {
         script_t script = open_script(seed, 60, 1);
         for (uint32_t round = 0; round < 40; round++) {
             if (round % 4) flush_denormals();

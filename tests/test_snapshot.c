@@ -3,8 +3,8 @@
 
 #include "test.h"
 
-/* Byte offsets, from docs/snapshots.md. */
-enum { HEADER = 32, SLOT = 96, CONTACT = 16, ENDED = 40 };
+/* Byte offsets in format 1, and the header of format 2, from docs/snapshots.md. */
+enum { HEADER = 32, SLOT = 96, CONTACT = 16, ENDED = 40, HEADER_2 = 120 };
 
 static void load(saved_t saved) { assert_ok(collide_world_load(world, saved.bytes, saved.size)); }
 
@@ -145,7 +145,7 @@ TEST(every_truncation_and_flipped_bit_is_refused) {
     for (size_t bit = 0; bit < 8 * saved.size; bit++) {
         saved.bytes[bit / 8] ^= (uint8_t)(1U << bit % 8);
         assert_refused(collide_world_load(world, saved.bytes, saved.size), COLLIDE_ERROR_SNAPSHOT,
-                       bit / 8 < HEADER ? "snapshot" : "damaged");
+                       bit / 8 < HEADER_2 ? "snapshot" : "damaged");
         saved.bytes[bit / 8] ^= (uint8_t)(1U << bit % 8);
     }
     assert_int_equal(host.allocations, allocations);
@@ -153,7 +153,7 @@ TEST(every_truncation_and_flipped_bit_is_refused) {
     free(saved.bytes);
 }
 
-TEST(inconsistent_records_are_refused_and_named) {
+TEST(inconsistent_records_of_format_1_are_refused_and_named) {
     enum {
         CONTACTS = HEADER + 6 * SLOT,
         EVENTS = CONTACTS + 5 * CONTACT,
@@ -165,8 +165,8 @@ TEST(inconsistent_records_are_refused_and_named) {
         uint32_t value;
         const char *cause;
     } cases[] = {{0, 1, "not a snapshot"},
-                 {8, 2, "format 2, from a newer release"},
-                 {8, 0, "header is impossible"},
+                 {8, 3, "format 3, from a newer release"},
+                 {8, 0, "snapshot"},
                  {12, 4, "header is impossible"},
                  {28, 1, "header is impossible"},
                  {16, UINT32_MAX, "truncated"},
@@ -204,7 +204,7 @@ TEST(inconsistent_records_are_refused_and_named) {
     build_sample(2);
     const uint64_t digest = digest_of_world(world);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const saved_t saved = save(world);
+        const saved_t saved = read_fixture(FIXTURES "/v1-2d.snapshot");
         poke(saved, cases[i].offset, cases[i].value);
         reseal(saved);
         assert_refused(collide_world_load(world, saved.bytes, saved.size), COLLIDE_ERROR_SNAPSHOT,
@@ -239,7 +239,7 @@ TEST(a_slot_whose_generation_is_spent_is_retired) {
     open_world(3);
     assert_ok(collide_world_remove(world, add_static(BOX(0, 0, 0, 1, 1, 1), 1)));
     saved_t saved = save(world);
-    poke(saved, HEADER, UINT32_MAX - 1);
+    poke(saved, HEADER_2, UINT32_MAX - 1);
     reseal(saved);
     load(saved);
     free(saved.bytes);
@@ -260,7 +260,7 @@ int main(void) {
         WORLD_TEST(the_checksum_sees_all_but_users),
         WORLD_TEST(a_short_buffer_is_left_alone_and_an_odd_address_will_do),
         WORLD_TEST(every_truncation_and_flipped_bit_is_refused),
-        WORLD_TEST(inconsistent_records_are_refused_and_named),
+        WORLD_TEST(inconsistent_records_of_format_1_are_refused_and_named),
         WORLD_TEST(a_load_keeps_the_other_options),
         WORLD_TEST(a_slot_whose_generation_is_spent_is_retired),
     };

@@ -36,6 +36,12 @@ typedef struct aabb_hit {
     aabb_vec_t normal; /* Of the face entered. Zero if the cast entered none: it started inside. */
 } aabb_hit_t;
 
+/* The points p for which dot(normal, p) <= offset. The normal need not have length 1. */
+typedef struct aabb_plane {
+    aabb_vec_t normal;
+    float offset;
+} aabb_plane_t;
+
 /* ---- Making boxes ---- */
 
 AABB_API aabb_box_t aabb_from_rect(aabb_rect_t rect); /* A 2D box. */

@@ -54,7 +54,8 @@ enum {
     COLLIDE_SHAPE_DISABLED = 2,
     COLLIDE_SHAPE_OVERLAP = 3, /* What a colliding pair shares. */
     /* A line from the middle of an overlap, along the hit that pushes `id` out of `other`. */
-    COLLIDE_SHAPE_HIT = 4
+    COLLIDE_SHAPE_HIT = 4,
+    COLLIDE_SHAPE_SLOPE = 5 /* A line along an edge of a cell's sloped face. */
 };
 
 typedef struct collide_shape {
@@ -65,8 +66,9 @@ typedef struct collide_shape {
     uint32_t reserved[4];
 } collide_shape_t;
 
-/* Hands the picture's shapes to your own renderer: the colliders by rising index, and then the
- * contacts. `draw` may read the world but not change it. */
+/* Hands the picture's shapes to your own renderer: the cells and colliders by rising index, and
+ * then the contacts. A sloped cell is its bounds and then its slope. `draw` may read the world but
+ * not change it. */
 AABB_API collide_status_t
 collide_world_draw(const collide_world_t *world, const collide_picture_t *picture,
                    void (*draw)(void *context, const collide_shape_t *shape), void *context);

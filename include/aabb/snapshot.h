@@ -27,6 +27,23 @@ AABB_API collide_status_t collide_world_load(collide_world_t *world, const void 
  * pointers. */
 AABB_API uint64_t collide_world_checksum(const collide_world_t *world);
 
+/* ---- Baselines: snapshots of only what has changed ---- */
+
+/* Keeps a copy of the world as it is now, such as a level just loaded, to measure changes from. It
+ * lasts until it is replaced or dropped, through any load. The copy is stepped, so this fails where
+ * a step would, and what has been added counts as changed until the world's own next step. */
+AABB_API collide_status_t collide_world_set_baseline(collide_world_t *world);
+AABB_API void collide_world_drop_baseline(collide_world_t *world);
+/* Like collide_world_checksum, of the baseline's checksum and of the values that differ from it. */
+AABB_API uint64_t collide_world_changes_checksum(const collide_world_t *world);
+/* Like collide_world_save, but of the values that differ from the baseline; an error with none.
+ * collide_world_load takes these bytes into any world whose baseline has the same checksum,
+ * whatever has happened to it since, and refuses them elsewhere. These calls take time in
+ * proportion to the changes, and a load to those that it undoes too. A shift changes everything. */
+AABB_API size_t collide_world_save_changes_size(const collide_world_t *world);
+AABB_API collide_status_t collide_world_save_changes(const collide_world_t *world, void *buffer,
+                                                     size_t capacity);
+
 #ifdef __cplusplus
 }
 #endif

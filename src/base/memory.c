@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-static void *reallocate(aabbi_allocator_t *allocator, void *block, size_t old_size,
-                        size_t new_size) {
+void *aabbi_reallocate(aabbi_allocator_t *allocator, void *block, size_t old_size,
+                       size_t new_size) {
     void *result = NULL;
     if (allocator->allocate) {
         result = allocator->allocate(allocator->context, block, old_size, new_size);
@@ -20,7 +20,8 @@ bool aabbi_buffer_resize(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, u
     if (size > (uint64_t)PTRDIFF_MAX - AABB_CACHE_LINE) return false;
     const size_t old_offset = (size_t)((uintptr_t)buffer->data - (uintptr_t)buffer->block);
     const size_t old_size = buffer->block ? buffer->size + AABB_CACHE_LINE : 0;
-    char *block = reallocate(allocator, buffer->block, old_size, (size_t)size + AABB_CACHE_LINE);
+    char *block =
+        aabbi_reallocate(allocator, buffer->block, old_size, (size_t)size + AABB_CACHE_LINE);
     if (!block) return false;
 
     const size_t offset = (size_t)(0 - (uintptr_t)block) % AABB_CACHE_LINE;
@@ -41,5 +42,5 @@ bool aabbi_buffer_extend(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, u
 void aabbi_buffer_free(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer) {
     const aabbi_buffer_t old = *buffer;
     *buffer = (aabbi_buffer_t){0};
-    if (old.block) (void)reallocate(allocator, old.block, old.size + AABB_CACHE_LINE, 0);
+    if (old.block) (void)aabbi_reallocate(allocator, old.block, old.size + AABB_CACHE_LINE, 0);
 }

@@ -22,6 +22,9 @@ typedef struct aabbi_buffer {
     void *block; /* As the allocator gave it. */
 } aabbi_buffer_t;
 
+/* As the hook does, and counted. */
+void *aabbi_reallocate(aabbi_allocator_t *allocator, void *block, size_t old_size, size_t new_size);
+
 /* Resizes to exactly `size`, keeping the contents. On failure nothing changes. */
 bool aabbi_buffer_resize(aabbi_allocator_t *allocator, aabbi_buffer_t *buffer, uint64_t size);
 

@@ -116,6 +116,14 @@ bool aabbi_broadphase_try_to_defer(aabbi_broadphase_t *broadphase, uint32_t slot
 /* Any move that is not deferred. */
 void aabbi_broadphase_move(aabbi_broadphase_t *broadphase, uint32_t slot, bool is_first);
 
+/* Many edits that must all be made or none. Each new item waits in a tree under a spare id, which
+ * is a slot that has been reserved and is not in use. Until none is left, nothing else may be done.
+ */
+bool aabbi_broadphase_stage(aabbi_broadphase_t *broadphase, uint32_t spare,
+                            const collide_collider_t *collider);
+/* Takes the slot out of its tree, and gives it the item that is waiting. */
+void aabbi_broadphase_adopt(aabbi_broadphase_t *broadphase, uint32_t slot, uint32_t spare);
+
 /* ---- bulk.c. A group that gets many edits at once is refitted or rebuilt instead. ---- */
 
 typedef struct aabbi_bulk_add {
@@ -155,6 +163,9 @@ void aabbi_broadphase_end_bulk(aabbi_broadphase_t *broadphase, const aabbi_bulk_
 /* Fills an empty broad phase with all the enabled colliders, which are dirty. */
 bool aabbi_broadphase_build(aabbi_broadphase_t *broadphase);
 
+/* Gives every tree its colliders' boxes. */
+void aabbi_broadphase_refit(aabbi_broadphase_t *broadphase);
+
 /* A step's first phase: afterward every tree has its colliders' boxes. False if out of memory. */
 bool aabbi_broadphase_update(aabbi_broadphase_t *broadphase);
 /* A step's last phase, after aabbi_colliders_end_step(). */
@@ -184,6 +195,11 @@ bool aabbi_broadphase_find_reverse_contacts(const aabbi_broadphase_t *broadphase
  */
 bool aabbi_broadphase_overlap(const aabbi_broadphase_t *broadphase, uint64_t layers,
                               const aabb_box_t *box, aabbi_visit_fn *visit, void *data);
+
+/* Whatever their layers, at least the colliders with some mask that overlap the box and have not
+ * changed, in the groups from `first_group` on. */
+void aabbi_broadphase_visit_seers(const aabbi_broadphase_t *broadphase, uint32_t first_group,
+                                  const aabb_box_t *box, aabbi_visit_fn *visit, void *data);
 
 /* Lists those and perhaps a few more, with their boxes and layers, quickly. Returns how many, or
  * AABB_TOO_MANY. */

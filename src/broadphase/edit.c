@@ -74,3 +74,26 @@ void aabbi_broadphase_move(aabbi_broadphase_t *broadphase, uint32_t slot, bool i
     group_of(broadphase, slot)->moves += is_first;
     aabbi_update_slot(broadphase, slot);
 }
+
+bool aabbi_broadphase_stage(aabbi_broadphase_t *broadphase, uint32_t spare,
+                            const collide_collider_t *collider) {
+    const aabbi_filter_bits_t filter = {collider->layers, collider->mask};
+    const uint32_t number = aabbi_choose_group(broadphase, collider->flags, filter);
+    aabbi_group_t *group = &broadphase->groups[number];
+    if (!aabbi_bvh_reserve(&group->tree)) return false;
+    aabbi_admit(broadphase, number, collider->flags, filter, 1);
+    broadphase->group_of[spare] = (uint8_t)number;
+    aabbi_bvh_insert(
+        &group->tree,
+        &(aabbi_bvh_item_t){collider->box, spare,
+                            aabbi_filter_in_tree(collider->flags, filter.layers, filter.mask)});
+    group->insertions++;
+    return true;
+}
+
+void aabbi_broadphase_adopt(aabbi_broadphase_t *broadphase, uint32_t slot, uint32_t spare) {
+    aabbi_broadphase_regroup(broadphase, slot, AABB_NO_GROUP);
+    aabbi_bvh_rename(&group_of(broadphase, spare)->tree, spare, slot);
+    broadphase->group_of[slot] = broadphase->group_of[spare];
+    broadphase->group_of[spare] = AABB_NO_GROUP;
+}

@@ -121,8 +121,9 @@ static bool join_groups(search_t *search, aabbi_group_t *a, aabbi_group_t *b) {
         const aabbi_group_t *own = sides[side], *other = sides[!side];
         search->sees[side] = sees_all(own, other);
         search->is_uniform &= search->sees[side] || !(own->any.mask & other->any.layers);
-        search->key_bits[side] =
-            own == &search->broadphase->groups[AABB_STATIC_GROUP] ? 0 : AABB_KEY_DYNAMIC;
+        search->key_bits[side] = own == &search->broadphase->groups[AABB_STATIC_GROUP]
+                                     ? AABB_KEY_COLLIDER
+                                     : AABB_KEY_COLLIDER | AABB_KEY_DYNAMIC;
     }
     const aabbi_persistent_cull_t cull = cull_for(search->broadphase->colliders, a, b);
     const aabbi_group_t *groups = search->broadphase->groups;

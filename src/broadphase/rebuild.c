@@ -130,6 +130,14 @@ bool aabbi_refit_group(const aabbi_broadphase_t *broadphase, aabbi_group_t *grou
     return rebuild_if_grown(broadphase, group);
 }
 
+void aabbi_broadphase_refit(aabbi_broadphase_t *broadphase) {
+    for (uint32_t number = 0; number < broadphase->group_count; number++) {
+        aabbi_group_t *group = &broadphase->groups[number];
+        if (group->tree.item_count) aabbi_bvh_refit(&group->tree, broadphase->colliders->boxes);
+        clear_margin(group);
+    }
+}
+
 static bool update_busy_group(const aabbi_broadphase_t *broadphase, aabbi_group_t *group) {
     const bool is_new = !group->busy_steps && group->insertions;
     if (is_new || group->insertions > group->tree.item_count / 4 || rebuild_would_pay(group))

@@ -2,9 +2,6 @@
  * by its margin, and each collider that it finds is offered with its present box. */
 #include "broadphase/group.h"
 
-/* Any slower, and the time to cross a unit would overflow. */
-static const float least_speed = 1e-37f;
-
 /* As a tree's search takes them: 0 if every member is on one of the layers. */
 static uint64_t layers_to_test(const aabbi_group_t *group, uint64_t layers) {
     return layers & ~group->missed.layers ? 0 : layers & group->any.layers;
@@ -88,6 +85,17 @@ bool aabbi_broadphase_overlap(const aabbi_broadphase_t *broadphase, uint64_t lay
     return true;
 }
 
+void aabbi_broadphase_visit_seers(const aabbi_broadphase_t *broadphase, uint32_t first_group,
+                                  const aabb_box_t *box, aabbi_visit_fn *visit, void *data) {
+    for (uint32_t number = first_group; number < broadphase->group_count; number++) {
+        const aabbi_group_t *group = &broadphase->groups[number];
+        if (!group->any.mask) continue;
+        aabbi_bvh_search_t search = {.tree = &group->tree, .kind = AABB_SEARCH_REGION, .box = *box};
+        aabbi_bvh_begin_search(&search);
+        (void)aabbi_bvh_visit_all(&search, visit, data);
+    }
+}
+
 uint32_t aabbi_broadphase_gather(const aabbi_broadphase_t *broadphase, uint64_t layers,
                                  const aabb_box_t *box, aabbi_bvh_item_t *items,
                                  uint32_t capacity) {
@@ -126,22 +134,7 @@ void aabbi_broadphase_begin_cast(const aabbi_broadphase_t *broadphase, uint64_t 
                                  const aabb_box_t *box, aabb_vec_t delta,
                                  aabbi_broadphase_search_t *search) {
     init_search(search, broadphase, AABB_SEARCH_CAST, layers, box);
-    /* A 2D box is met at any z, even one beyond its own. */
-    if (AABB_MAX(-box->min.z, box->max.z) + fabsf(delta.z) >= AABB_LIMIT) {
-        search->box.min.z = -4 * AABB_LIMIT;
-        search->box.max.z = 4 * AABB_LIMIT;
-        delta.z = 0;
-    }
-    AABB_UNROLL
-    for (int axis = 0; axis < AABB_AXES; axis++) {
-        const float speed = fabsf(aabbi_on(&delta, axis));
-        search->inverse_delta[axis] = speed < least_speed ? INFINITY : 1 / aabbi_on(&delta, axis);
-        if (AABB_UNLIKELY(speed < least_speed && speed > 0)) {
-            float *min = aabbi_at(&search->box.min, axis), *max = aabbi_at(&search->box.max, axis);
-            *min = aabbi_next_down(*min - least_speed);
-            *max = aabbi_next_up(*max + least_speed);
-        }
-    }
+    aabbi_aim_cast(&search->box, delta, search->inverse_delta);
     (void)begin_trees(search);
 }
 

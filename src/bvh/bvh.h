@@ -6,6 +6,8 @@
 #ifndef AABB_BVH_BVH_H
 #define AABB_BVH_BVH_H
 
+#include <math.h>
+
 #include "base/context.h"
 #include "math/box.h"
 
@@ -51,6 +53,7 @@ void aabbi_bvh_free(aabbi_bvh_t *tree);
 bool aabbi_bvh_reserve(aabbi_bvh_t *tree);
 void aabbi_bvh_insert(aabbi_bvh_t *tree, const aabbi_bvh_item_t *item);
 void aabbi_bvh_remove(aabbi_bvh_t *tree, uint32_t id);
+void aabbi_bvh_rename(aabbi_bvh_t *tree, uint32_t id, uint32_t new_id);
 void aabbi_bvh_set_filter(aabbi_bvh_t *tree, uint32_t id, aabbi_filter_bits_t filter);
 
 /* Gives an item a new box. Returns whether it would now be better off in another leaf. In that
@@ -134,6 +137,27 @@ typedef struct aabbi_bvh_search {
     uint64_t layers;                /* Only items on these are offered. 0 offers all. */
     aabbi_bvh_cursor_t cursor;
 } aabbi_bvh_search_t;
+
+/* Gives a cast its inverse delta, and widens its box where that needs it. */
+AABB_INLINE void aabbi_aim_cast(aabb_box_t *box, aabb_vec_t delta, float inverse_delta[AABB_AXES]) {
+    const float least_speed = 1e-37f; /* Any slower, and the time to cross a unit would overflow. */
+    /* A 2D box is met at any z, even one beyond its own. */
+    if (AABB_MAX(-box->min.z, box->max.z) + fabsf(delta.z) >= AABB_LIMIT) {
+        box->min.z = -4 * AABB_LIMIT;
+        box->max.z = 4 * AABB_LIMIT;
+        delta.z = 0;
+    }
+    AABB_UNROLL
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        const float speed = fabsf(aabbi_on(&delta, axis));
+        inverse_delta[axis] = speed < least_speed ? INFINITY : 1 / aabbi_on(&delta, axis);
+        if (AABB_UNLIKELY(speed < least_speed && speed > 0)) {
+            float *min = aabbi_at(&box->min, axis), *max = aabbi_at(&box->max, axis);
+            *min = aabbi_next_down(*min - least_speed);
+            *max = aabbi_next_up(*max + least_speed);
+        }
+    }
+}
 
 /* Gets a batch of ids, and may overwrite them. Returns false to end the search. */
 typedef bool aabbi_visit_fn(void *data, uint32_t *ids, uint32_t count);

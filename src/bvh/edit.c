@@ -219,6 +219,11 @@ void aabbi_bvh_remove(aabbi_bvh_t *tree, uint32_t id) {
     remove_item(tree, id, !tree->is_transient);
 }
 
+void aabbi_bvh_rename(aabbi_bvh_t *tree, uint32_t id, uint32_t new_id) {
+    const uint32_t at = tree->leaf_indices[new_id] = tree->leaf_indices[id];
+    aabbi_node_at(tree, at)->children[at % AABB_FANOUT] = new_id;
+}
+
 void aabbi_bvh_set_filter(aabbi_bvh_t *tree, uint32_t id, aabbi_filter_bits_t filter) {
     const uint32_t at = tree->leaf_indices[id];
     aabbi_node_set_filter(aabbi_node_at(tree, at), at % AABB_FANOUT, filter);

@@ -51,8 +51,7 @@ typedef struct aabbi_identity {
 #define AABB_PRIVATE_COLUMNS(X)                                                                    \
     X(aabb_box_t, past_boxes) /* Only of changed slots. */                                         \
     X(aabbi_identity_t, past_identities)                                                           \
-    X(aabb_vec_t, sizes)                                                                           \
-    X(uint32_t, generations) /* Of the slot's latest id. */
+    X(aabb_vec_t, sizes)
 
 #define AABB_PAGED_COLUMNS(X)                                                                      \
     X(aabbi_bit_page_t, changed) /* Only during a step: those with the mark. */                    \
@@ -66,16 +65,19 @@ typedef struct aabbi_identity {
 typedef struct aabbi_colliders {
     AABB_VIEWED_COLUMNS(AABB_COLUMN_POINTER)
     uint8_t *marks;
+    uint32_t *generations; /* Of each used slot's latest id. */
     /* For each run, whether any of its slots has changed, and whether any has had a second id. */
     uint8_t *changed_runs, *reused_runs;
     AABB_PRIVATE_COLUMNS(AABB_COLUMN_POINTER)
     AABB_PAGED_COLUMNS(AABB_COLUMN_POINTER)
     uint32_t slot_count, slot_capacity, count, vacant_count;
+    uint32_t
+        used_count; /* Of slots. Those from `slot_count` on are free, and have no other rows. */
     uint32_t first_vacant_page; /* None before it has a vacant slot. */
     uint32_t dirty_count, exempt_count;
     aabbi_context_t *context;
     struct {
-        aabbi_buffer_t viewed, marks, changed_runs, reused_runs;
+        aabbi_buffer_t viewed, marks, generations, changed_runs, reused_runs;
         AABB_PRIVATE_COLUMNS(AABB_COLUMN_BUFFER)
         AABB_PAGED_COLUMNS(AABB_COLUMN_BUFFER)
     } storage;
@@ -90,7 +92,14 @@ AABB_INLINE collide_id_t aabbi_id_of(uint32_t slot, uint32_t generation) {
     return (uint64_t)generation << 32 | slot;
 }
 
-/* A reference to something that can be met. As numbers, references go in the order of index, and
+/* A cell's id is its grid's, this bit, and its number. No slot has the bit. */
+#define AABB_CELL_BIT 0x80000000U
+
+enum { AABB_CELL_NUMBER_BITS = 30 };
+
+AABB_INLINE bool aabbi_is_cell_id(collide_id_t id) { return id & AABB_CELL_BIT; }
+
+/* A reference to a cell or a collider. As numbers, references go in the order of index, and
  * aabbi_slot_of() takes a collider's. */
 typedef uint64_t aabbi_ref_t;
 
@@ -98,6 +107,25 @@ typedef uint64_t aabbi_ref_t;
 #define AABB_FIRST_SLOT_REF ((aabbi_ref_t)1 << 62)
 
 AABB_INLINE aabbi_ref_t aabbi_ref_of_slot(uint32_t slot) { return AABB_FIRST_SLOT_REF | slot; }
+
+AABB_INLINE bool aabbi_is_cell_ref(aabbi_ref_t ref) { return ref < AABB_FIRST_SLOT_REF; }
+
+AABB_INLINE aabbi_ref_t aabbi_ref_of_cell(uint32_t grid, uint32_t number) {
+    return (aabbi_ref_t)grid << AABB_CELL_NUMBER_BITS | number;
+}
+
+AABB_INLINE uint32_t aabbi_cell_number(uint64_t id_or_ref) {
+    return (uint32_t)id_or_ref & ((1U << AABB_CELL_NUMBER_BITS) - 1);
+}
+
+AABB_INLINE collide_id_t aabbi_id_of_cell(aabbi_ref_t ref) {
+    return ref >> AABB_CELL_NUMBER_BITS << 32 | AABB_CELL_BIT | aabbi_cell_number(ref);
+}
+
+AABB_INLINE aabbi_ref_t aabbi_ref_of_id(collide_id_t id) {
+    return aabbi_is_cell_id(id) ? aabbi_ref_of_cell((uint32_t)(id >> 32), aabbi_cell_number(id))
+                                : aabbi_ref_of_slot(aabbi_slot_of(id));
+}
 
 AABB_INLINE bool aabbi_has_id(const aabbi_colliders_t *colliders, collide_id_t id) {
     return aabbi_slot_of(id) < colliders->slot_count && colliders->ids[aabbi_slot_of(id)] == id &&
@@ -132,6 +160,13 @@ uint32_t aabbi_capacity_for(const aabbi_colliders_t *colliders, uint32_t count);
 /* On failure no viewed column has moved. */
 bool aabbi_colliders_reserve(aabbi_colliders_t *colliders, uint32_t capacity);
 void aabbi_colliders_free(aabbi_colliders_t *colliders);
+
+/* Makes room for the generations of this many slots. */
+bool aabbi_reserve_generations(aabbi_colliders_t *colliders, uint32_t used_count);
+/* Takes away the last slot, which is empty and has no list. */
+void aabbi_drop_slot(aabbi_colliders_t *colliders);
+/* Makes an empty slot vacant or not. */
+void aabbi_set_vacant(aabbi_colliders_t *colliders, uint32_t slot, bool is_vacant);
 
 /* Appends an empty slot that is not yet vacant. There is room for it. */
 uint32_t aabbi_create_slot(aabbi_colliders_t *colliders);
@@ -224,6 +259,11 @@ AABB_INLINE void aabbi_prefetch_identity(const aabbi_colliders_t *colliders, uin
     }
 }
 
+/* Between steps: a bit for each run of a page that has a changed slot, and for each such slot of a
+ * run. */
+uint64_t aabbi_changed_runs_of(const aabbi_colliders_t *colliders, uint32_t page);
+uint64_t aabbi_changed_slots_of(const aabbi_colliders_t *colliders, uint32_t run);
+
 /* Fills the set of changed slots. Edits only leave marks, which costs them less. */
 void aabbi_colliders_begin_step(const aabbi_colliders_t *colliders);
 /* Makes the present the past, at the end of a step. Colliders that it skipped now take part, and so
@@ -235,17 +275,21 @@ void aabbi_colliders_end_step(aabbi_colliders_t *colliders);
 /* A sort key is a slot, with this bit set if it is dynamic. Lists go by sort key, and of two boxes
  * the one with the higher key is aabb_penetration()'s `a`. */
 #define AABB_KEY_DYNAMIC 0x80000000U
+/* Every collider's key has the first bit too, so that cells come before them. All the cells in a
+ * list have one key: the second bit, and the slot whose list it is. */
+#define AABB_KEY_COLLIDER 0x40000000U
+#define AABB_KEY_CELL 0x20000000U
 
 _Static_assert((uint32_t)COLLIDE_DYNAMIC << 31 == AABB_KEY_DYNAMIC &&
                    (uint32_t)AABB_WAS_DYNAMIC << 24 == AABB_KEY_DYNAMIC,
                "a shift turns the flag, or the mark, into the key's bit");
 
 AABB_INLINE uint32_t aabbi_sort_key(const aabbi_colliders_t *colliders, uint32_t slot) {
-    return slot | colliders->flags[slot] << 31;
+    return slot | AABB_KEY_COLLIDER | colliders->flags[slot] << 31;
 }
 
 AABB_INLINE uint32_t aabbi_past_sort_key(const aabbi_colliders_t *colliders, uint32_t slot) {
-    return slot | (uint32_t)(colliders->marks[slot] & AABB_WAS_DYNAMIC) << 24;
+    return slot | AABB_KEY_COLLIDER | (uint32_t)(colliders->marks[slot] & AABB_WAS_DYNAMIC) << 24;
 }
 
 /* A pair is one collider seeing another. As numbers, pairs sort into the order of the lists. */
@@ -254,7 +298,8 @@ AABB_INLINE uint64_t aabbi_pair(uint32_t self, uint32_t other_key) {
 }
 
 AABB_INLINE uint32_t aabbi_pair_self(uint64_t pair) { return (uint32_t)(pair >> 32); }
-AABB_INLINE uint32_t aabbi_pair_other(uint64_t pair) { return (uint32_t)pair & ~AABB_KEY_DYNAMIC; }
+AABB_INLINE uint32_t aabbi_pair_other(uint64_t pair) { return (uint32_t)pair % AABB_MAX_SLOTS; }
+AABB_INLINE bool aabbi_is_cell_pair(uint64_t pair) { return pair & AABB_KEY_CELL; }
 
 /* The pairs that the past does not vouch for: the two did not overlap at the last step, or one of
  * them is dirty. They are in no set order. */

@@ -21,6 +21,14 @@ AABB_INLINE uint64_t lowest_bits(const uint8_t *bytes) {
     return bits;
 }
 
+uint64_t aabbi_changed_runs_of(const aabbi_colliders_t *colliders, uint32_t page) {
+    return lowest_bits(colliders->changed_runs + (size_t)page * RUNS_PER_PAGE);
+}
+
+uint64_t aabbi_changed_slots_of(const aabbi_colliders_t *colliders, uint32_t run) {
+    return lowest_bits(colliders->marks + (size_t)run * AABB_RUN_SIZE);
+}
+
 void aabbi_colliders_begin_step(const aabbi_colliders_t *colliders) {
     for (size_t number = 0; number < aabbi_page_count(colliders->slot_count); number++) {
         aabbi_bit_page_t *page = &colliders->changed[number];

@@ -52,10 +52,20 @@ static bool extend_viewed_columns(aabbi_colliders_t *colliders, uint32_t capacit
     return true;
 }
 
+bool aabbi_reserve_generations(aabbi_colliders_t *colliders, uint32_t used_count) {
+    aabbi_buffer_t *buffer = &colliders->storage.generations;
+    const uint64_t size = (uint64_t)used_count * sizeof *colliders->generations;
+    if (size > buffer->size && !aabbi_buffer_resize(&colliders->context->allocator, buffer, size))
+        return false;
+    colliders->generations = buffer->data;
+    return true;
+}
+
 bool aabbi_colliders_reserve(aabbi_colliders_t *colliders, uint32_t capacity) {
     if (capacity <= colliders->slot_capacity) return true;
     AABB_ASSERT(capacity % AABB_SLOT_MULTIPLE == 0);
-    if (!extend_private_columns(colliders, capacity) || !extend_viewed_columns(colliders, capacity))
+    if (!aabbi_reserve_generations(colliders, capacity) ||
+        !extend_private_columns(colliders, capacity) || !extend_viewed_columns(colliders, capacity))
         return false;
     colliders->slot_capacity = capacity;
     return true;
@@ -66,6 +76,7 @@ void aabbi_colliders_free(aabbi_colliders_t *colliders) {
     aabbi_buffer_free(&colliders->context->allocator, &colliders->storage.name);
     FREE(void, viewed)
     FREE(void, marks)
+    FREE(void, generations)
     FREE(void, changed_runs)
     FREE(void, reused_runs)
     AABB_PRIVATE_COLUMNS(FREE)
@@ -99,13 +110,32 @@ uint32_t aabbi_create_slot(aabbi_colliders_t *colliders) {
     AABB_ASSERT(slot < colliders->slot_capacity);
     colliders->ids[slot] = COLLIDE_NONE;
     aabbi_set_past_identity(colliders, slot, (aabbi_identity_t){COLLIDE_NONE, 0, 0});
-    colliders->generations[slot] = 0;
+    if (slot == colliders->used_count) colliders->generations[colliders->used_count++] = 0;
     colliders->lists[slot] = (collide_range_t){0, 0};
     colliders->boxes[slot] = (aabb_box_t){{0, 0, 0}, {0, 0, 0}};
     /* Vector loads read a float past a box. */
     colliders->past_boxes[slot + 1].min.x = 0;
     if (slot + 1 < colliders->slot_capacity) colliders->boxes[slot + 1].min.x = 0;
     return slot;
+}
+
+void aabbi_set_vacant(aabbi_colliders_t *colliders, uint32_t slot, bool is_vacant) {
+    colliders->vacant_count += (uint32_t)is_vacant - aabbi_bits_has(colliders->vacant, slot);
+    aabbi_bits_put(colliders->vacant, slot, is_vacant);
+    if (is_vacant)
+        colliders->first_vacant_page =
+            AABB_MIN(colliders->first_vacant_page, slot / AABB_PAGE_SIZE);
+}
+
+void aabbi_drop_slot(aabbi_colliders_t *colliders) {
+    const uint32_t slot = --colliders->slot_count;
+    AABB_ASSERT(colliders->ids[slot] == COLLIDE_NONE && !colliders->lists[slot].count);
+    aabbi_set_vacant(colliders, slot, false);
+    colliders->dirty_count -= (colliders->marks[slot] & AABB_DIRTY) != 0;
+    colliders->exempt_count -= aabbi_bits_has(colliders->exempt, slot);
+    aabbi_bits_put(colliders->exempt, slot, false);
+    aabbi_bits_put(colliders->changed, slot, false);
+    colliders->marks[slot] = 0;
 }
 
 void aabbi_peek_slots(const aabbi_colliders_t *colliders, uint32_t count, uint32_t *slots) {
@@ -144,9 +174,13 @@ void aabbi_give_slot(aabbi_colliders_t *colliders, uint32_t slot) {
 const char *aabbi_id_fault(const aabbi_colliders_t *colliders, collide_id_t id) {
     const uint32_t slot = aabbi_slot_of(id), generation = aabbi_generation_of(id);
     if (id == COLLIDE_NONE) return "is COLLIDE_NONE";
-    return slot < colliders->slot_count && generation && generation <= colliders->generations[slot]
+    if (aabbi_is_cell_id(id) && aabbi_id_of_cell(aabbi_ref_of_id(id)) == id)
+        return "is that of a cell, and not of a collider";
+    return slot < colliders->used_count && generation && generation <= colliders->generations[slot]
                ? "was removed"
                : "was never issued by this world";
 }
 
-uint32_t collide_id_index(collide_id_t id) { return aabbi_slot_of(id); }
+uint32_t collide_id_index(collide_id_t id) {
+    return aabbi_is_cell_id(id) ? UINT32_MAX : aabbi_slot_of(id);
+}

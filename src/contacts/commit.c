@@ -7,7 +7,8 @@ static void match_persisting(const aabbi_contacts_t *contacts, uint64_t *pairs, 
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t self = aabbi_pair_self(pairs[i]), other = aabbi_pair_other(pairs[i]);
         const uint32_t marks = colliders->marks[self] | colliders->marks[other];
-        if ((marks & (AABB_DIRTY | AABB_NEW_ID)) != AABB_DIRTY) continue;
+        if ((marks & (AABB_DIRTY | AABB_NEW_ID)) != AABB_DIRTY || aabbi_is_cell_pair(pairs[i]))
+            continue;
         const uint32_t row = aabbi_find_row(contacts, self, other);
         if (row == AABB_NO_ROW) continue;
         AABB_ASSERT(contacts->rows.items[row].other == colliders->ids[other]);
@@ -29,6 +30,7 @@ static void commit_page(void *data, uint32_t number, uint32_t worker) {
     if (!has_stale && !moves && !own->new_count) return;
 
     aabbi_page_edit_t edit = {.colliders = contacts->colliders,
+                              .grids = contacts->grids,
                               .rows = contacts->rows,
                               .page = page,
                               .first_slot = number * AABB_PAGE_SIZE};
@@ -36,9 +38,11 @@ static void commit_page(void *data, uint32_t number, uint32_t worker) {
     collide_event_t *ended = events + own->ended_first,
                     *began = events + plan->stale_count + own->new_first;
     uint64_t *new_pairs = plan->new_pairs + own->new_first;
+    if (has_stale) aabbi_refresh_page(&edit, contacts->all_stale);
+    if (has_stale && contacts->colliders->dirty_count)
+        match_persisting(contacts, new_pairs, own->new_count);
+    if (plan->cells.count) edit.next_cell = aabbi_match_cells(plan, number);
     if (has_stale) {
-        aabbi_refresh_page(&edit, contacts->all_stale);
-        if (contacts->colliders->dirty_count) match_persisting(contacts, new_pairs, own->new_count);
         own->ended_count = aabbi_remove_rows(&edit, ended);
         aabbi_order_events(ended, own->ended_count);
         page->stale_count = 0;
@@ -73,21 +77,28 @@ static void join_events(const aabbi_contact_plan_t *plan) {
     contacts->count += (uint32_t)(end - middle) - (uint32_t)(middle - first);
 }
 
-void aabbi_contacts_commit(aabbi_contact_plan_t *plan) {
-    aabbi_contacts_t *contacts = plan->contacts;
-    aabbi_context_t *context = contacts->colliders->context;
-    if (plan->event_buffer.data) {
-        aabbi_buffer_free(&context->allocator, &contacts->event_buffer);
-        contacts->event_buffer = plan->event_buffer;
-    }
-    aabbi_workers_run(&context->workers, (uint64_t)plan->stale_count + plan->new_count, commit_page,
-                      plan, plan->page_count);
-    join_events(plan);
+void aabbi_adopt_events(aabbi_contact_plan_t *plan) {
+    if (!plan->event_buffer.data) return;
+    aabbi_buffer_free(&plan->contacts->colliders->context->allocator,
+                      &plan->contacts->event_buffer);
+    plan->contacts->event_buffer = plan->event_buffer;
+}
 
+void aabbi_adopt_rows(aabbi_contact_plan_t *plan) {
+    aabbi_contacts_t *contacts = plan->contacts;
     for (uint32_t page = 0; page < aabbi_page_count(contacts->rows.used); page++)
         aabbi_bits_clear_page(&contacts->rows.stale[page]);
     if (plan->rows.items != contacts->rows.items)
-        aabbi_buffer_free(&context->allocator, &contacts->rows.buffer);
+        aabbi_buffer_free(&contacts->colliders->context->allocator, &contacts->rows.buffer);
     contacts->rows = plan->rows;
-    AABB_ASSERT(contacts->count <= context->max_contacts);
+}
+
+void aabbi_contacts_commit(aabbi_contact_plan_t *plan) {
+    const aabbi_context_t *context = plan->contacts->colliders->context;
+    aabbi_adopt_events(plan);
+    aabbi_workers_run(&context->workers, (uint64_t)plan->stale_count + plan->new_count, commit_page,
+                      plan, plan->page_count);
+    join_events(plan);
+    aabbi_adopt_rows(plan);
+    AABB_ASSERT(plan->contacts->count <= context->max_contacts);
 }

@@ -7,6 +7,7 @@
 #define AABB_CONTACTS_CONTACTS_H
 
 #include "colliders/colliders.h"
+#include "grid/grids.h"
 
 /* Storage for contacts. A list is a range of its rows. */
 typedef struct aabbi_contact_rows {
@@ -17,12 +18,14 @@ typedef struct aabbi_contact_rows {
     aabbi_buffer_t buffer;
 } aabbi_contact_rows_t;
 
-/* All zeros, and then `colliders`, make an empty one. Other modules read the first three fields. */
+/* All zeros, and then `colliders` and `grids`, make an empty one. Other modules read the first
+ * three fields. */
 typedef struct aabbi_contacts {
     uint32_t count, event_count;
     const collide_event_t *events;
 
     const aabbi_colliders_t *colliders;
+    const aabbi_grids_t *grids;
     aabbi_contact_rows_t rows;
     bool all_stale;
     struct aabbi_list_page *pages; /* One for each page of slots. */
@@ -32,6 +35,8 @@ typedef struct aabbi_contacts {
 /* ---- storage.c ---- */
 
 bool aabbi_contacts_reserve_slots(aabbi_contacts_t *contacts, uint32_t capacity);
+/* Forgets the regions of pages that the colliders no longer have. */
+void aabbi_contacts_drop_pages(aabbi_contacts_t *contacts, uint32_t old_slot_count);
 void aabbi_contacts_free(aabbi_contacts_t *contacts);
 
 /* ---- read.c ---- */
@@ -48,6 +53,8 @@ AABB_INLINE collide_contacts_t aabbi_list_of(const aabbi_contacts_t *contacts, u
 
 /* Whether the last step listed the slot `other` for `slot`. */
 bool aabbi_was_listed(const aabbi_contacts_t *contacts, uint32_t slot, uint32_t other);
+/* The same for the ids of a collider or a cell. */
+bool aabbi_was_id_listed(const aabbi_contacts_t *contacts, collide_id_t id, collide_id_t other);
 /* As collide_world_pairs(), but returns the total, or at least `capacity` unless it `counts_all`.
  */
 size_t aabbi_list_pairs(const aabbi_contacts_t *contacts, collide_pair_t *pairs, size_t capacity,
@@ -63,6 +70,28 @@ bool aabbi_contacts_mark_stale(aabbi_contacts_t *contacts, uint32_t change_count
 void aabbi_contacts_mark_pairs(void *data, const uint32_t *selves, const uint32_t *others,
                                uint32_t count);
 
+/* Adds to a set of slots those whose lists the marked contacts could change. */
+void aabbi_contacts_note_stale(const aabbi_contacts_t *contacts, aabbi_bit_page_t *slots);
+
+/* ---- cells.c ---- */
+
+typedef struct aabbi_cell_contact {
+    collide_contact_t contact;
+    uint32_t self;
+} aabbi_cell_contact_t;
+
+/* In the order of the lists. */
+typedef struct aabbi_cell_contacts {
+    aabbi_cell_contact_t *items;
+    uint32_t count;
+} aabbi_cell_contacts_t;
+
+/* Hands on all the cells that changed colliders see, in the arena, and gives each a new pair. An
+ * edit of a grid must count as a change of the colliders near it. */
+collide_status_t aabbi_contacts_find_cells(const aabbi_contacts_t *contacts,
+                                           aabbi_new_pairs_t *new_pairs,
+                                           aabbi_cell_contacts_t *cells);
+
 /* ---- plan.c and commit.c ---- */
 
 typedef struct aabbi_contact_plan {
@@ -72,6 +101,7 @@ typedef struct aabbi_contact_plan {
     uint64_t *new_pairs; /* Sorted. */
     uint32_t *new_rows;  /* For each, the row that the commit gives it. */
     uint32_t new_count, stale_count;
+    aabbi_cell_contacts_t cells;
     aabbi_contact_rows_t rows;   /* The contacts' own, or larger ones to replace them. */
     aabbi_buffer_t event_buffer; /* Replaces the contacts', unless it is empty. */
 } aabbi_contact_plan_t;
@@ -79,29 +109,30 @@ typedef struct aabbi_contact_plan {
 /* Overwrites the new pairs, and hands on a plan, partly in the arena, that must be committed. If
  * the lists would hold more than max_contacts, fails with COLLIDE_ERROR_LIMIT. */
 collide_status_t aabbi_contacts_plan(aabbi_contacts_t *contacts, aabbi_new_pairs_t new_pairs,
-                                     aabbi_contact_plan_t *plan);
+                                     aabbi_cell_contacts_t cells, aabbi_contact_plan_t *plan);
 /* Cannot fail. It reads both the colliders' past and their present. */
 void aabbi_contacts_commit(aabbi_contact_plan_t *plan);
 
 /* ---- restore.c ---- */
 
-typedef struct aabbi_saved_contact {
-    uint32_t other;
-    bool began;
-    aabb_vec_t hit;
-} aabbi_saved_contact_t;
-
-/* Results that have been checked. Contacts are numbered through the lists, by rising slot. */
+/* Results that have been checked, for some slots. Both functions are called for each of those by
+ * rising slot, and `write_list` only once the colliders have their past. */
 typedef struct aabbi_saved_results {
-    const void *data;
-    uint32_t (*list_length)(const void *data, uint32_t slot);
-    aabbi_saved_contact_t (*contact)(const void *data, uint32_t number);
-    collide_event_t (*ended_event)(const void *data, uint32_t number);
-    uint32_t ended_count;
+    void *data;
+    const uint32_t *slots; /* Rising. NULL for all from 0. */
+    uint32_t slot_count, ended_count, began_count;
+    uint32_t (*list_length)(void *data, uint32_t slot);
+    /* Of a collider that is listed, it need only give the slot, for an id. */
+    void (*write_list)(void *data, uint32_t slot, collide_contact_t *contacts);
+    collide_event_t (*ended_event)(void *data, uint32_t number);
 } aabbi_saved_results_t;
 
-/* Fills empty contacts, whose colliders have their past. False if out of memory. */
-bool aabbi_contacts_restore(aabbi_contacts_t *contacts, const aabbi_saved_results_t *saved);
+/* Replacing those slots' lists, and the events, in the same two halves as a step. No other list has
+ * a contact that began. A plan that is not carried out must be cancelled. */
+bool aabbi_contacts_plan_restore(aabbi_contacts_t *contacts, const aabbi_saved_results_t *saved,
+                                 aabbi_contact_plan_t *plan);
+void aabbi_contacts_cancel(aabbi_contact_plan_t *plan);
+void aabbi_contacts_restore(aabbi_contact_plan_t *plan, const aabbi_saved_results_t *saved);
 
 /* ---- validate.c, for tests ---- */
 

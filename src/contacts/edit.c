@@ -189,6 +189,20 @@ AABB_INLINE uint32_t add_one(const aabbi_page_edit_t *edit, uint32_t slot, uint3
     return row;
 }
 
+void aabbi_resize_list(aabbi_page_edit_t *edit, uint32_t slot, uint32_t length) {
+    const collide_range_t old = edit->colliders->lists[slot];
+    if (length < old.count) shorten(edit, slot, length);
+    if (length <= old.count) return;
+    AABB_ASSERT(!old.count);
+    uint32_t first = range_for(edit, old, length);
+    if (first == AABB_NO_ROW) {
+        aabbi_pack_page(edit, &edit->rows, edit->page->first, edit->page->limit);
+        first = range_for(edit, old, length);
+    }
+    AABB_ASSERT(first != AABB_NO_ROW);
+    set_list(edit, slot, (collide_range_t){first, length});
+}
+
 /* If few colliders are dirty, the past has the identities of nearly all. */
 AABB_INLINE bool reads_past(const aabbi_colliders_t *colliders) {
     enum { SLOTS_PER_DIRTY_ONE = 64 };
@@ -211,9 +225,12 @@ static uint32_t fill_rows(aabbi_page_edit_t *edit, const uint64_t *pairs, const 
     aabbi_find_new_hits(edit, rows, count);
     for (uint32_t i = 0; i < count; i++) {
         const aabbi_identity_t self = identity_of(colliders, self_of(pairs[i]), tries_past);
-        const aabbi_identity_t other =
-            identity_of(colliders, aabbi_pair_other(pairs[i]), tries_past);
+        aabbi_identity_t other = identity_of(colliders, aabbi_pair_other(pairs[i]), tries_past);
         collide_contact_t *contact = &edit->rows.items[rows[i]];
+        if (AABB_UNLIKELY(aabbi_is_cell_pair(pairs[i]))) {
+            *contact = edit->next_cell++->contact;
+            other = (aabbi_identity_t){contact->other, contact->other_user, contact->other_layers};
+        }
         contact->other = other.id;
         contact->other_user = other.user;
         contact->other_layers = other.layers;

@@ -3,7 +3,10 @@
  * do. */
 #include "contacts/page.h"
 
-static uint32_t index_of(const collide_event_t *event) { return aabbi_slot_of(event->other); }
+/* Cells come first, and are in order already. */
+static uint32_t index_of(const collide_event_t *event) {
+    return aabbi_is_cell_id(event->other) ? 0 : aabbi_slot_of(event->other) + 1;
+}
 
 /* The first event of a sorted run that does not come before `index`. */
 static collide_event_t *lower_bound(collide_event_t *first, const collide_event_t *end,
@@ -30,7 +33,7 @@ static void reverse(collide_event_t *first, collide_event_t *end) {
 /* Cuts the longer run in half and the other at the same index, and exchanges the two middle pieces.
  * That leaves two smaller merges. */
 static void merge(collide_event_t *first, collide_event_t *middle, collide_event_t *end) {
-    if (first == middle || middle == end || index_of(middle - 1) < index_of(middle)) return;
+    if (first == middle || middle == end || index_of(middle - 1) <= index_of(middle)) return;
     collide_event_t *left = first + (middle - first) / 2, *right = middle + (end - middle) / 2;
     if (middle - first >= end - middle) {
         right = lower_bound(middle, end, index_of(left));
@@ -51,10 +54,10 @@ static uint64_t place_of(const collide_event_t *event) {
 
 void aabbi_order_events(collide_event_t *events, uint32_t count) {
     for (uint32_t middle = 1; middle < count; middle++) {
-        if (place_of(&events[middle - 1]) < place_of(&events[middle])) continue;
+        if (place_of(&events[middle - 1]) <= place_of(&events[middle])) continue;
         const collide_id_t self = events[middle].self;
         uint32_t first = middle - 1, end = middle + 1;
-        while (first && events[first - 1].self == self) first--;
+        while (first && events[first - 1].self == self && index_of(&events[first - 1])) first--;
         while (end < count && events[end].self == self) end++;
         merge(events + first, events + middle, events + end);
     }

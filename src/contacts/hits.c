@@ -1,5 +1,5 @@
 /* Bringing hits up to date where they lie. The kernel decides nearly all of them. The few that it
- * leaves are contacts that have ended, and ties, which get the exact rule. */
+ * leaves are contacts that have ended, ties, and cells, whose rows are a box against itself. */
 #include "contacts/kernel.h"
 #include "math/corners.h"
 
@@ -26,6 +26,11 @@ static void find_hits(aabbi_page_edit_t *edit, aabbi_row_batch_t batch) {
         kernels[colliders->context->kernel](colliders->boxes, &edit->rows, batch, undecided);
     for (uint32_t i = 0; i < count; i++) {
         const uint64_t pair = edit->rows.pairs[undecided[i]];
+        if (AABB_UNLIKELY(aabbi_is_cell_pair(pair))) {
+            if (!edit->next_cell && !aabbi_refresh_cell_row(edit, undecided[i]))
+                mark_removed(edit, undecided[i]);
+            continue;
+        }
         const aabb_box_t *self = &colliders->boxes[aabbi_pair_self(pair)];
         const aabb_box_t *other = &colliders->boxes[aabbi_pair_other(pair)];
         if (aabbi_corners_overlap(aabbi_load_corners(self), aabbi_load_corners(other))) {

@@ -73,6 +73,8 @@ typedef struct aabbi_page_plan {
 /* One task of a commit. */
 typedef struct aabbi_page_edit {
     const aabbi_colliders_t *colliders;
+    const aabbi_grids_t *grids;
+    const aabbi_cell_contact_t *next_cell; /* NULL until rows are being added. */
     aabbi_contact_rows_t rows;
     aabbi_list_page_t *page;
     uint32_t first_slot;
@@ -90,6 +92,22 @@ bool aabbi_allocate_rows(aabbi_allocator_t *allocator, uint64_t used, aabbi_cont
 void aabbi_pack_page(aabbi_page_edit_t *edit, const aabbi_contact_rows_t *to, uint32_t first,
                      uint32_t limit);
 
+/* ---- plan.c and commit.c ---- */
+
+/* Reserves the rows that the plan's pages need, and the events. */
+bool aabbi_reserve_for_plan(aabbi_contact_plan_t *plan, uint64_t event_count);
+/* What a commit does before its edits, and after them. */
+void aabbi_adopt_events(aabbi_contact_plan_t *plan);
+void aabbi_adopt_rows(aabbi_contact_plan_t *plan);
+
+/* ---- cells.c ---- */
+
+/* For a stale row. False if it is to be removed. */
+bool aabbi_refresh_cell_row(const aabbi_page_edit_t *edit, uint32_t row);
+/* Marks a page's new pairs with cells that were listed already, and their old rows. Returns its
+ * first contact with a cell. */
+const aabbi_cell_contact_t *aabbi_match_cells(const aabbi_contact_plan_t *plan, uint32_t page);
+
 /* ---- hits.c ---- */
 
 /* Gives each stale row its hit, or marks it to be removed. */
@@ -103,6 +121,10 @@ uint32_t aabbi_remove_rows(const aabbi_page_edit_t *edit, collide_event_t *event
 /* The pairs are sorted, and `rows` is scratch space for as many. */
 uint32_t aabbi_add_rows(aabbi_page_edit_t *edit, const uint64_t *pairs, uint32_t *rows,
                         uint32_t count, collide_event_t *events);
+
+/* Gives a list another length, with rows that hold garbage. If it grows, it is empty, and the page
+ * has the room once it is packed. */
+void aabbi_resize_list(aabbi_page_edit_t *edit, uint32_t slot, uint32_t length);
 
 /* ---- events.c ---- */
 

@@ -15,7 +15,9 @@ static uint32_t count_survivors(const aabbi_contacts_t *contacts, uint32_t page_
             const uint32_t self = aabbi_pair_self(pair), other = aabbi_pair_other(pair);
             count += pair != AABB_HOLE &&
                      !((colliders->marks[self] | colliders->marks[other]) & AABB_DIRTY) &&
-                     aabbi_boxes_overlap(&colliders->boxes[self], &colliders->boxes[other]);
+                     (aabbi_is_cell_pair(pair)
+                          ? !aabbi_has_changed(colliders, self)
+                          : aabbi_boxes_overlap(&colliders->boxes[self], &colliders->boxes[other]));
         }
     }
     return count;
@@ -59,11 +61,15 @@ static uint32_t rows_needed(const aabbi_colliders_t *colliders, uint64_t room,
  * pair's parts are squeezed out meanwhile. Otherwise the pairs of a long list would share a bucket.
  */
 static void sort_pairs(uint64_t *pairs, uint64_t *scratch, uint32_t count, uint32_t slot_count) {
+    enum { KEY_BITS_AT = 29 };
+    _Static_assert(AABB_KEY_CELL == 1U << KEY_BITS_AT, "it is the lowest bit above a slot");
     const uint32_t width = aabbi_bit_width(slot_count);
     const uint64_t other_bits = ((uint64_t)1 << width) - 1;
-    for (size_t i = 0; i < count; i++) pairs[i] = pairs[i] >> 31 << width | (pairs[i] & other_bits);
+    for (size_t i = 0; i < count; i++)
+        pairs[i] = pairs[i] >> KEY_BITS_AT << width | (pairs[i] & other_bits);
     aabbi_sort(pairs, scratch, count);
-    for (size_t i = 0; i < count; i++) pairs[i] = pairs[i] >> width << 31 | (pairs[i] & other_bits);
+    for (size_t i = 0; i < count; i++)
+        pairs[i] = pairs[i] >> width << KEY_BITS_AT | (pairs[i] & other_bits);
 }
 
 static void sort_page(void *data, uint32_t number, uint32_t worker) {
@@ -86,7 +92,7 @@ static void sort_page(void *data, uint32_t number, uint32_t worker) {
 
 /* A page that is nearly full would have to be packed many times in one commit. */
 static bool outgrows_region(const aabbi_page_plan_t *page) {
-    return page->new_count &&
+    return page->needed && page->new_count &&
            (uint64_t)page->needed + page->needed / 16 > page->limit - page->first;
 }
 
@@ -119,29 +125,37 @@ static bool reserve_rows(aabbi_contact_plan_t *plan) {
     return aabbi_allocate_rows(&contacts->colliders->context->allocator, used, &plan->rows);
 }
 
-static bool reserve_events(aabbi_contact_plan_t *plan) {
+bool aabbi_reserve_for_plan(aabbi_contact_plan_t *plan, uint64_t event_count) {
     const aabbi_contacts_t *contacts = plan->contacts;
-    for (uint32_t number = 0; number < plan->page_count; number++) {
-        const aabbi_list_page_t *page = &contacts->pages[number];
-        plan->pages[number].ended_first = plan->stale_count;
-        plan->stale_count += contacts->all_stale ? page->count : page->stale_count;
-    }
-    const uint64_t size = ((uint64_t)plan->stale_count + plan->new_count) * sizeof(collide_event_t);
-    return (contacts->event_buffer.data && size <= contacts->event_buffer.size) ||
-           aabbi_buffer_resize(&contacts->colliders->context->allocator, &plan->event_buffer,
-                               size + aabbi_headroom(size));
+    aabbi_allocator_t *allocator = &contacts->colliders->context->allocator;
+    const uint64_t size = event_count * sizeof(collide_event_t);
+    const bool has_events =
+        (contacts->event_buffer.data && size <= contacts->event_buffer.size) ||
+        aabbi_buffer_resize(allocator, &plan->event_buffer, size + aabbi_headroom(size));
+    if (has_events && reserve_rows(plan)) return true;
+    aabbi_buffer_free(allocator, &plan->event_buffer);
+    return false;
+}
+
+void aabbi_contacts_cancel(aabbi_contact_plan_t *plan) {
+    aabbi_allocator_t *allocator = &plan->contacts->colliders->context->allocator;
+    aabbi_buffer_free(allocator, &plan->event_buffer);
+    if (plan->rows.items != plan->contacts->rows.items)
+        aabbi_buffer_free(allocator, &plan->rows.buffer);
 }
 
 collide_status_t aabbi_contacts_plan(aabbi_contacts_t *contacts, aabbi_new_pairs_t new_pairs,
-                                     aabbi_contact_plan_t *plan) {
+                                     aabbi_cell_contacts_t cells, aabbi_contact_plan_t *plan) {
     aabbi_context_t *context = contacts->colliders->context;
     const uint32_t page_count = aabbi_page_count(contacts->colliders->slot_count);
     if (contacts->count + new_pairs.count > context->max_contacts &&
         count_survivors(contacts, page_count) + new_pairs.count > context->max_contacts)
         return COLLIDE_ERROR_LIMIT;
 
-    *plan = (aabbi_contact_plan_t){
-        .contacts = contacts, .page_count = page_count, .new_count = new_pairs.count};
+    *plan = (aabbi_contact_plan_t){.contacts = contacts,
+                                   .page_count = page_count,
+                                   .new_count = new_pairs.count,
+                                   .cells = cells};
     aabbi_arena_t *arena = &context->arena;
     const uint64_t count = new_pairs.count;
     plan->pages = aabbi_take_scratch(arena, "plans of pages", page_count * sizeof *plan->pages);
@@ -155,7 +169,11 @@ collide_status_t aabbi_contacts_plan(aabbi_contacts_t *contacts, aabbi_new_pairs
     deal_to_pages(plan, new_pairs.items);
     sorting_t sorting = {plan, new_pairs.items};
     aabbi_workers_run(&context->workers, count, sort_page, &sorting, page_count);
-    if (reserve_events(plan) && reserve_rows(plan)) return COLLIDE_OK;
-    aabbi_buffer_free(&context->allocator, &plan->event_buffer);
-    return COLLIDE_ERROR_MEMORY;
+    for (uint32_t number = 0; number < page_count; number++) {
+        const aabbi_list_page_t *page = &contacts->pages[number];
+        plan->pages[number].ended_first = plan->stale_count;
+        plan->stale_count += contacts->all_stale ? page->count : page->stale_count;
+    }
+    return aabbi_reserve_for_plan(plan, plan->stale_count + count) ? COLLIDE_OK
+                                                                   : COLLIDE_ERROR_MEMORY;
 }

@@ -5,6 +5,22 @@ bool aabbi_was_listed(const aabbi_contacts_t *contacts, uint32_t slot, uint32_t 
     return aabbi_find_row(contacts, slot, other) != AABB_NO_ROW;
 }
 
+bool aabbi_was_id_listed(const aabbi_contacts_t *contacts, collide_id_t id, collide_id_t other) {
+    const collide_id_t *past_ids = contacts->colliders->past_ids;
+    if (aabbi_is_cell_id(id) || past_ids[aabbi_slot_of(id)] != id) return false;
+    if (!aabbi_is_cell_id(other))
+        return past_ids[aabbi_slot_of(other)] == other &&
+               aabbi_was_listed(contacts, aabbi_slot_of(id), aabbi_slot_of(other));
+    collide_contacts_t rest = aabbi_list_of(contacts, aabbi_slot_of(id));
+    while (rest.count > 1) {
+        const size_t half = rest.count / 2;
+        const collide_id_t middle = rest.items[half].other;
+        rest.items += aabbi_is_cell_id(middle) && middle <= other ? half : 0;
+        rest.count -= half;
+    }
+    return rest.count && rest.items->other == other;
+}
+
 /* Appends the pairs that a slot leads, to the `count` so far. */
 static size_t append_pairs(const aabbi_contacts_t *contacts, uint32_t slot, collide_pair_t *pairs,
                            size_t capacity, size_t count) {

@@ -2,75 +2,85 @@
  * lists. */
 #include "contacts/page.h"
 
-/* Gives every list its length and every page its region. */
-static bool lay_out(aabbi_contacts_t *contacts, const aabbi_saved_results_t *saved) {
-    const aabbi_colliders_t *colliders = contacts->colliders;
-    for (uint32_t slot = 0; slot < colliders->slot_count; slot++) {
-        aabbi_list_page_t *page = &contacts->pages[slot / AABB_PAGE_SIZE];
-        const uint32_t length = colliders->lists[slot].count =
-            saved->list_length(saved->data, slot);
-        page->count += length;
-        page->room += aabbi_room_for(length);
-        contacts->count += length;
-    }
-    uint64_t used = 0;
-    for (uint32_t number = 0; number < aabbi_page_count(colliders->slot_count); number++) {
-        aabbi_list_page_t *page = &contacts->pages[number];
-        page->first = page->end = (uint32_t)used;
-        used += aabbi_region_size(page->room);
-        page->limit = (uint32_t)used;
-    }
-    return aabbi_allocate_rows(&colliders->context->allocator, used, &contacts->rows);
+static uint32_t slot_at(const aabbi_saved_results_t *saved, uint32_t i) {
+    return saved->slots ? saved->slots[i] : i;
 }
 
-/* Returns how many contacts began. */
-static uint32_t fill_lists(aabbi_contacts_t *contacts, const aabbi_saved_results_t *saved) {
+bool aabbi_contacts_plan_restore(aabbi_contacts_t *contacts, const aabbi_saved_results_t *saved,
+                                 aabbi_contact_plan_t *plan) {
     const aabbi_colliders_t *colliders = contacts->colliders;
-    uint32_t number = 0, began_count = 0;
-    for (uint32_t slot = 0; slot < colliders->slot_count; slot++) {
-        collide_range_t *list = &colliders->lists[slot];
-        if (!list->count) continue;
-        aabbi_list_page_t *page = &contacts->pages[slot / AABB_PAGE_SIZE];
-        aabbi_bits_add(&page->listed, slot % AABB_PAGE_SIZE);
-        for (list->first = page->end; page->end < list->first + list->count; page->end++) {
-            const aabbi_saved_contact_t contact = saved->contact(saved->data, number++);
-            const uint32_t other = contact.other;
-            contacts->rows.pairs[page->end] =
-                aabbi_pair(slot, aabbi_past_sort_key(colliders, other));
-            contacts->rows.items[page->end] = (collide_contact_t){
-                colliders->past_ids[other], colliders->past_identities[other].user,
-                colliders->past_identities[other].layers, contact.hit, contact.began};
-            began_count += contact.began;
+    const uint32_t end = saved->slot_count ? slot_at(saved, saved->slot_count - 1) + 1 : 0;
+    const uint32_t page_count = aabbi_page_count(AABB_MAX(end, colliders->slot_count));
+    *plan = (aabbi_contact_plan_t){.contacts = contacts, .page_count = page_count};
+    plan->pages = aabbi_take_scratch(&colliders->context->arena, "plans of pages",
+                                     page_count * sizeof *plan->pages);
+    if (!plan->pages) return false;
+    for (uint32_t number = 0; number < page_count; number++)
+        plan->pages[number] = (aabbi_page_plan_t){.needed = contacts->pages[number].room};
+    for (uint32_t i = 0; i < saved->slot_count; i++) {
+        const uint32_t slot = slot_at(saved, i), length = saved->list_length(saved->data, slot);
+        aabbi_page_plan_t *page = &plan->pages[slot / AABB_PAGE_SIZE];
+        page->new_count += length;
+        page->needed += aabbi_room_for(length);
+        if (slot < colliders->slot_count)
+            page->needed -= aabbi_room_for(colliders->lists[slot].count);
+    }
+    return aabbi_reserve_for_plan(plan, (uint64_t)saved->ended_count + saved->began_count);
+}
+
+/* Returns the end of the events. */
+static collide_event_t *fill_list(aabbi_page_edit_t *edit, const aabbi_saved_results_t *saved,
+                                  uint32_t slot, collide_event_t *events) {
+    const aabbi_colliders_t *colliders = edit->colliders;
+    aabbi_resize_list(edit, slot, saved->list_length(saved->data, slot));
+    const collide_range_t list = colliders->lists[slot];
+    if (list.count) saved->write_list(saved->data, slot, edit->rows.items + list.first);
+    for (uint32_t row = list.first; row < list.first + list.count; row++) {
+        collide_contact_t *contact = &edit->rows.items[row];
+        uint32_t key = slot | AABB_KEY_CELL;
+        if (!aabbi_is_cell_id(contact->other)) {
+            const uint32_t other = aabbi_slot_of(contact->other);
+            key = aabbi_past_sort_key(colliders, other);
+            contact->other = colliders->past_ids[other];
+            contact->other_user = colliders->past_identities[other].user;
+            contact->other_layers = colliders->past_identities[other].layers;
         }
-        while (page->end < list->first + aabbi_room_for(list->count))
-            contacts->rows.pairs[page->end++] = AABB_HOLE;
+        edit->rows.pairs[row] = aabbi_pair(slot, key);
+        if (contact->began)
+            *events++ =
+                aabbi_event_of(colliders->past_ids[slot], colliders->past_identities[slot].user,
+                               contact, COLLIDE_BEGAN);
     }
-    return began_count;
+    return events;
 }
 
-bool aabbi_contacts_restore(aabbi_contacts_t *contacts, const aabbi_saved_results_t *saved) {
-    const aabbi_colliders_t *colliders = contacts->colliders;
-    AABB_ASSERT(!contacts->rows.capacity && !contacts->event_count);
-    if (!lay_out(contacts, saved)) return false;
-    const uint32_t began_count = fill_lists(contacts, saved);
-    const uint64_t size = ((uint64_t)saved->ended_count + began_count) * sizeof(collide_event_t);
-    if (!aabbi_buffer_resize(&colliders->context->allocator, &contacts->event_buffer, size))
-        return false;
-
-    collide_event_t *events = contacts->event_buffer.data;
-    uint32_t count = 0;
-    for (; count < saved->ended_count; count++)
-        events[count] = saved->ended_event(saved->data, count);
-    for (uint32_t slot = 0; slot < colliders->slot_count; slot++) {
-        const collide_contacts_t list = aabbi_list_of(contacts, slot);
-        for (size_t i = 0; i < list.count; i++)
-            if (list.items[i].began)
-                events[count++] =
-                    aabbi_event_of(colliders->past_ids[slot], colliders->past_identities[slot].user,
-                                   &list.items[i], COLLIDE_BEGAN);
+void aabbi_contacts_restore(aabbi_contact_plan_t *plan, const aabbi_saved_results_t *saved) {
+    aabbi_contacts_t *contacts = plan->contacts;
+    aabbi_adopt_events(plan);
+    collide_event_t *events = contacts->event_buffer.data, *end = events;
+    for (uint32_t i = 0; i < saved->ended_count; i++) *end++ = saved->ended_event(saved->data, i);
+    contacts->count = 0;
+    for (uint32_t number = 0, next = 0; number < plan->page_count; number++) {
+        const aabbi_page_plan_t *own = &plan->pages[number];
+        aabbi_list_page_t *page = &contacts->pages[number];
+        aabbi_page_edit_t edit = {.colliders = contacts->colliders,
+                                  .rows = contacts->rows,
+                                  .page = page,
+                                  .first_slot = number * AABB_PAGE_SIZE};
+        const uint32_t first = next;
+        for (; next < saved->slot_count && slot_at(saved, next) / AABB_PAGE_SIZE == number; next++)
+            aabbi_resize_list(&edit, slot_at(saved, next), 0);
+        if (plan->rows.items != contacts->rows.items || own->first != page->first ||
+            own->limit != page->limit)
+            aabbi_pack_page(&edit, &plan->rows, own->first, own->limit);
+        for (uint32_t i = first; i < next; i++)
+            end = fill_list(&edit, saved, slot_at(saved, i), end);
+        page->stale_count = 0;
+        contacts->count += page->count;
     }
-    aabbi_order_events(events + saved->ended_count, began_count);
+    aabbi_adopt_rows(plan);
+    AABB_ASSERT(end - events == (ptrdiff_t)saved->ended_count + saved->began_count);
+    aabbi_order_events(events + saved->ended_count, saved->began_count);
     contacts->events = events;
-    contacts->event_count = count;
-    return true;
+    contacts->event_count = (uint32_t)(end - events);
 }

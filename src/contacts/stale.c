@@ -41,6 +41,13 @@ static void look_up(aabbi_contacts_t *contacts, lookups_t *lookups, uint32_t sel
     lookups->count = 0;
 }
 
+static void mark_cell_rows(aabbi_contacts_t *contacts, uint32_t slot) {
+    const collide_range_t list = contacts->colliders->lists[slot];
+    for (uint32_t row = list.first;
+         row < list.first + list.count && aabbi_is_cell_pair(contacts->rows.pairs[row]); row++)
+        mark_row(contacts, slot, row);
+}
+
 static bool are_lookups_dearer(const aabbi_contacts_t *contacts, uint32_t change_count) {
     uint64_t cost = (uint64_t)change_count * CONTACTS_PER_CHANGE + contacts->event_count;
     aabbi_bit_cursor_t changed = aabbi_changed_slots(contacts->colliders);
@@ -66,9 +73,33 @@ bool aabbi_contacts_mark_stale(aabbi_contacts_t *contacts, uint32_t change_count
         }
     }
     const collide_event_t *events = contacts->events;
-    for (uint32_t i = contacts->event_count; i && events[i - 1].kind == COLLIDE_BEGAN; i--)
-        look_up(contacts, &lookups, aabbi_slot_of(events[i - 1].self),
-                aabbi_slot_of(events[i - 1].other));
+    for (uint32_t i = contacts->event_count; i && events[i - 1].kind == COLLIDE_BEGAN; i--) {
+        const collide_event_t *event = &events[i - 1];
+        if (!aabbi_is_cell_id(event->other)) {
+            look_up(contacts, &lookups, aabbi_slot_of(event->self), aabbi_slot_of(event->other));
+        } else if (i == 1 || event[-1].self != event->self || event[-1].kind != event->kind) {
+            mark_cell_rows(contacts, aabbi_slot_of(event->self));
+        }
+    }
     aabbi_contacts_mark_pairs(contacts, lookups.selves, lookups.others, lookups.count);
     return false;
+}
+
+static void note_row(const aabbi_contacts_t *contacts, uint32_t row, aabbi_bit_page_t *slots) {
+    const uint64_t pair = contacts->rows.pairs[row];
+    if (pair != AABB_HOLE && (contacts->rows.items[row].began ||
+                              aabbi_has_changed(contacts->colliders, aabbi_pair_other(pair))))
+        (void)aabbi_bits_add(slots, aabbi_pair_self(pair));
+}
+
+void aabbi_contacts_note_stale(const aabbi_contacts_t *contacts, aabbi_bit_page_t *slots) {
+    if (!contacts->all_stale) {
+        aabbi_bit_cursor_t stale =
+            aabbi_bits_cursor(contacts->rows.stale, 0, aabbi_page_count(contacts->rows.used));
+        for (uint32_t row; aabbi_bits_next(&stale, &row);) note_row(contacts, row, slots);
+        return;
+    }
+    for (uint32_t page = 0; page < aabbi_page_count(contacts->colliders->slot_count); page++)
+        for (uint32_t row = contacts->pages[page].first; row < contacts->pages[page].end; row++)
+            note_row(contacts, row, slots);
 }

@@ -9,6 +9,12 @@ bool aabbi_contacts_reserve_slots(aabbi_contacts_t *contacts, uint32_t capacity)
     return true;
 }
 
+void aabbi_contacts_drop_pages(aabbi_contacts_t *contacts, uint32_t old_slot_count) {
+    for (uint32_t page = aabbi_page_count(contacts->colliders->slot_count);
+         page < aabbi_page_count(old_slot_count); page++)
+        contacts->pages[page] = (aabbi_list_page_t){0};
+}
+
 void aabbi_contacts_free(aabbi_contacts_t *contacts) {
     aabbi_allocator_t *allocator = &contacts->colliders->context->allocator;
     aabbi_buffer_free(allocator, &contacts->rows.buffer);

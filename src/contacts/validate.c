@@ -16,6 +16,15 @@ static uint32_t check_list(const aabbi_contacts_t *contacts, uint32_t slot,
     uint32_t began_count = 0;
     for (uint32_t row = list.first; row < end; row++) {
         const collide_contact_t *contact = &contacts->rows.items[row];
+        began_count += contact->began;
+        if (aabbi_is_cell_id(contact->other)) {
+            verify(contacts->rows.pairs[row] == aabbi_pair(slot, slot | AABB_KEY_CELL),
+                   "a cell's row has the key of cells");
+            if (row > list.first)
+                verify(aabbi_ref_of_id(contact[-1].other) < aabbi_ref_of_id(contact->other),
+                       "a list's cells come first, in order");
+            continue;
+        }
         const uint32_t other = aabbi_slot_of(contact->other);
         verify((other < colliders->slot_count) & (other != slot), "a contact is with another slot");
         verify(contacts->rows.pairs[row] == aabbi_pair(slot, aabbi_past_sort_key(colliders, other)),
@@ -26,7 +35,6 @@ static uint32_t check_list(const aabbi_contacts_t *contacts, uint32_t slot,
                "a contact has the other's past");
         if (row > list.first)
             verify(contacts->rows.pairs[row - 1] < contacts->rows.pairs[row], "a list is sorted");
-        began_count += contact->began;
     }
     for (uint32_t row = end; row < limit; row++)
         verify(contacts->rows.pairs[row] == AABB_HOLE, "the rest of a list's room is holes");
@@ -78,9 +86,11 @@ static uint32_t check_page(const aabbi_contacts_t *contacts, uint32_t number,
     return began_count;
 }
 
-static uint64_t order_of(const collide_event_t *event) {
-    return (uint64_t)(event->kind == COLLIDE_BEGAN) << 63 |
-           aabbi_pair(aabbi_slot_of(event->self), aabbi_slot_of(event->other));
+static bool is_before(const collide_event_t *a, const collide_event_t *b) {
+    if (a->kind != b->kind) return a->kind == COLLIDE_ENDED;
+    if (aabbi_slot_of(a->self) != aabbi_slot_of(b->self))
+        return aabbi_slot_of(a->self) < aabbi_slot_of(b->self);
+    return aabbi_ref_of_id(a->other) < aabbi_ref_of_id(b->other);
 }
 
 void aabbi_contacts_validate(const aabbi_contacts_t *contacts, aabbi_verify_fn *verify) {
@@ -93,8 +103,7 @@ void aabbi_contacts_validate(const aabbi_contacts_t *contacts, aabbi_verify_fn *
     verify(count == contacts->count, "contacts are counted");
     for (uint32_t i = 0; i < contacts->event_count; i++) {
         if (i)
-            verify(order_of(&contacts->events[i - 1]) < order_of(&contacts->events[i]),
-                   "events are sorted");
+            verify(is_before(&contacts->events[i - 1], &contacts->events[i]), "events are sorted");
         began_count -= contacts->events[i].kind == COLLIDE_BEGAN;
     }
     verify(!began_count, "each contact that began has an event");

@@ -52,8 +52,7 @@ collide_status_t aabbi_begin_drawing(aabbi_drawing_t *drawing, const collide_wor
     return COLLIDE_OK;
 }
 
-/* Gives the shape the part of the box that is in the frame. False if there is none. */
-static bool cut(const aabb_box_t *frame, const aabb_box_t *box, collide_shape_t *shape) {
+bool aabbi_cut_to_frame(const aabb_box_t *frame, const aabb_box_t *box, collide_shape_t *shape) {
     for (int axis = 0; axis < AABB_AXES; axis++)
         if (aabbi_on(&box->min, axis) > aabbi_on(&frame->max, axis) ||
             aabbi_on(&box->max, axis) < aabbi_on(&frame->min, axis))
@@ -73,7 +72,7 @@ void aabbi_draw_colliders(const aabbi_drawing_t *drawing, aabbi_draw_fn *draw, v
                                                                    : COLLIDE_SHAPE_STATIC,
                                  .color = aabbi_layer_color(world->colliders.layers[slot])};
         if (aabbi_is_pictured(drawing, slot) &&
-            cut(&drawing->frame, &world->colliders.boxes[slot], &shape))
+            aabbi_cut_to_frame(&drawing->frame, &world->colliders.boxes[slot], &shape))
             draw(context, &shape);
     }
 }
@@ -81,17 +80,22 @@ void aabbi_draw_colliders(const aabbi_drawing_t *drawing, aabbi_draw_fn *draw, v
 static void draw_contact(const aabbi_drawing_t *drawing, uint32_t slot,
                          const collide_contact_t *contact, aabbi_draw_fn *draw, void *context) {
     const collide_world_t *world = drawing->world;
-    const uint32_t other = aabbi_slot_of(contact->other);
     collide_shape_t shape = {.id = world->colliders.ids[slot],
                              .other = contact->other,
                              .kind = COLLIDE_SHAPE_OVERLAP,
                              .color = AABB_CONTACT_COLOR};
     aabb_box_t shared;
-    if (world->colliders.ids[other] != contact->other || !aabbi_is_pictured(drawing, other) ||
-        !aabb_intersection(world->colliders.boxes[slot], world->colliders.boxes[other], &shared) ||
-        !cut(&drawing->frame, &shared, &shape))
+    aabbi_subject_t other;
+    if (!aabbi_find_subject(world, contact->other, &other) ||
+        (aabbi_is_cell_id(other.id) && other.collider.flags & COLLIDE_DISABLED) ||
+        !aabbi_shows_layers(drawing, other.collider.layers) ||
+        !aabb_intersection(world->colliders.boxes[slot], other.collider.box, &shared) ||
+        (other.is_sloped && !aabbi_slope_meets(&other.slope, &other.collider.box, &shared)) ||
+        !aabbi_cut_to_frame(&drawing->frame, &shared, &shape))
         return;
-    if (slot < other || !aabbi_was_listed(&world->contacts, other, slot)) draw(context, &shape);
+    if (slot < aabbi_slot_of(other.id) ||
+        !aabbi_was_listed(&world->contacts, aabbi_slot_of(other.id), slot))
+        draw(context, &shape);
 
     const aabb_vec_t middle = aabb_center((aabb_box_t){shape.from, shape.to}), hit = contact->hit;
     shape.kind = COLLIDE_SHAPE_HIT;
@@ -117,6 +121,7 @@ collide_status_t collide_world_draw(const collide_world_t *world, const collide_
     const collide_status_t status = aabbi_begin_drawing(&drawing, world, __func__, picture);
     if (status) return status;
     if (!draw) return aabbi_fail_null(&world->context, __func__, "draw");
+    aabbi_draw_cells(&drawing, draw, context);
     aabbi_draw_colliders(&drawing, draw, context);
     aabbi_draw_contacts(&drawing, draw, context);
     return COLLIDE_OK;

@@ -4,7 +4,7 @@
 
 #include <aabb/debug.h>
 
-#include "world/world.h"
+#include "debug/subject.h"
 
 enum { AABB_CONTACT_COLOR = 0xE5243B };
 
@@ -16,11 +16,14 @@ typedef struct aabbi_drawing {
 
 typedef void aabbi_draw_fn(void *context, const collide_shape_t *shape);
 
+AABB_INLINE bool aabbi_shows_layers(const aabbi_drawing_t *drawing, uint64_t layers) {
+    return !drawing->picture.layers || drawing->picture.layers & layers;
+}
+
 /* Whether the slot has a collider on the picture's layers, in the frame or not. */
 AABB_INLINE bool aabbi_is_pictured(const aabbi_drawing_t *drawing, uint32_t slot) {
     return drawing->world->colliders.ids[slot] != COLLIDE_NONE &&
-           (!drawing->picture.layers ||
-            drawing->picture.layers & drawing->world->colliders.layers[slot]);
+           aabbi_shows_layers(drawing, drawing->world->colliders.layers[slot]);
 }
 
 /* ---- frame.c ---- */
@@ -33,8 +36,14 @@ aabb_box_t aabbi_choose_frame(const aabbi_drawing_t *drawing);
 /* Checks the world and the picture, and chooses the frame. */
 collide_status_t aabbi_begin_drawing(aabbi_drawing_t *drawing, const collide_world_t *world,
                                      const char *function, const collide_picture_t *picture);
+/* Gives the shape the part of the box that is in the frame. False if there is none. */
+bool aabbi_cut_to_frame(const aabb_box_t *frame, const aabb_box_t *box, collide_shape_t *shape);
 void aabbi_draw_colliders(const aabbi_drawing_t *drawing, aabbi_draw_fn *draw, void *context);
 void aabbi_draw_contacts(const aabbi_drawing_t *drawing, aabbi_draw_fn *draw, void *context);
 uint32_t aabbi_layer_color(uint64_t layers);
+
+/* ---- draw_cells.c ---- */
+
+void aabbi_draw_cells(const aabbi_drawing_t *drawing, aabbi_draw_fn *draw, void *context);
 
 #endif

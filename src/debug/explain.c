@@ -2,8 +2,8 @@
  * next. */
 #include <aabb/debug.h>
 
+#include "debug/subject.h"
 #include "debug/text.h"
-#include "world/world.h"
 
 typedef struct answer {
     const collide_world_t *world;
@@ -18,29 +18,36 @@ static aabbi_text_t *because(answer_t *answer, uint32_t reason) {
     return &answer->text;
 }
 
-static void explain_id(answer_t *answer, const char *name, collide_id_t id) {
-    if (!aabbi_has_id(&answer->world->colliders, id))
+static void explain_id(answer_t *answer, const char *name, collide_id_t id,
+                       aabbi_subject_t *subject) {
+    if (aabbi_find_subject(answer->world, id, subject)) return;
+    if (aabbi_is_cell_id(id))
+        aabbi_print(because(answer, COLLIDE_WHY_BAD_ID), "%s is a cell of no grid in this world",
+                    name);
+    else
         aabbi_print(because(answer, COLLIDE_WHY_BAD_ID), "%s %s", name,
                     aabbi_id_fault(&answer->world->colliders, id));
 }
 
-static void explain_flags(answer_t *answer, const char *name, uint32_t flags) {
+static void explain_flags(answer_t *answer, const char *name, const aabbi_subject_t *subject) {
+    const uint32_t flags = subject->collider.flags;
     if (flags & COLLIDE_DISABLED)
-        aabbi_print(because(answer, COLLIDE_WHY_DISABLED), "%s is disabled", name);
+        aabbi_print(because(answer, COLLIDE_WHY_DISABLED), "%s is %s", name,
+                    aabbi_is_cell_id(subject->id) ? "an empty cell" : "disabled");
     if (flags & COLLIDE_SKIP_FIRST_STEP)
         aabbi_print(because(answer, COLLIDE_WHY_SITTING_OUT),
                     "%s sits out the next step (COLLIDE_SKIP_FIRST_STEP)", name);
 }
 
-static void explain_filters(answer_t *answer, uint32_t a, uint32_t b) {
-    const collide_world_t *world = answer->world;
-    if (aabbi_sees(&world->colliders, a, b)) return;
+static void explain_filters(answer_t *answer, const collide_collider_t *a,
+                            const collide_collider_t *b) {
+    if (a->mask & b->layers) return;
     aabbi_text_t *text = because(answer, COLLIDE_WHY_MASK);
     aabbi_print(text, "a's mask (");
-    aabbi_print_bits(text, world->colliders.masks[a]);
+    aabbi_print_bits(text, a->mask);
     aabbi_print(text, ") shares no bit with b's layers (");
-    aabbi_print_bits(text, world->colliders.layers[b]);
-    aabbi_print(text, ")%s", aabbi_sees(&world->colliders, b, a) ? ", though b sees a" : "");
+    aabbi_print_bits(text, b->layers);
+    aabbi_print(text, ")%s", b->mask & a->layers ? ", though b sees a" : "");
 }
 
 static void explain_boxes(answer_t *answer, const aabb_box_t *a, const aabb_box_t *b) {
@@ -63,19 +70,31 @@ static void explain_boxes(answer_t *answer, const aabb_box_t *a, const aabb_box_
     }
 }
 
-static void explain_pair(answer_t *answer, uint32_t a, uint32_t b) {
-    const collide_world_t *world = answer->world;
-    explain_flags(answer, "a", world->colliders.flags[a]);
-    explain_flags(answer, "b", world->colliders.flags[b]);
-    if (!((world->colliders.flags[a] | world->colliders.flags[b]) & COLLIDE_DYNAMIC))
+static void explain_slope(answer_t *answer, const char *name, const aabbi_subject_t *cell,
+                          const aabb_box_t *box) {
+    if (!cell->is_sloped || !aabbi_boxes_overlap(&cell->collider.box, box)) return;
+    const aabbi_faces_t own = aabbi_faces_of(box), bounds = aabbi_faces_of(&cell->collider.box);
+    const double height = aabbi_slope_height(&cell->slope, &own, &bounds);
+    if (height > 0)
+        aabbi_print(because(answer, COLLIDE_WHY_APART), "they are apart across %s's slope by %g",
+                    name, height);
+    if (height == 0)
+        aabbi_print(because(answer, COLLIDE_WHY_TOUCHING), "they are only touching on %s's slope",
+                    name);
+}
+
+static void explain_pair(answer_t *answer, const aabbi_subject_t *a, const aabbi_subject_t *b) {
+    explain_flags(answer, "a", a);
+    explain_flags(answer, "b", b);
+    if (!((a->collider.flags | b->collider.flags) & COLLIDE_DYNAMIC))
         aabbi_print(because(answer, COLLIDE_WHY_BOTH_STATIC),
                     "both are static (one needs COLLIDE_DYNAMIC)");
-    explain_filters(answer, a, b);
-    explain_boxes(answer, &world->colliders.boxes[a], &world->colliders.boxes[b]);
+    explain_filters(answer, &a->collider, &b->collider);
+    explain_boxes(answer, &a->collider.box, &b->collider.box);
+    explain_slope(answer, "a", a, &b->collider.box);
+    explain_slope(answer, "b", b, &a->collider.box);
 
-    const bool is_listed = world->colliders.past_ids[a] == world->colliders.ids[a] &&
-                           world->colliders.past_ids[b] == world->colliders.ids[b] &&
-                           aabbi_was_listed(&world->contacts, a, b);
+    const bool is_listed = aabbi_was_id_listed(&answer->world->contacts, a->id, b->id);
     if (is_listed) {
         aabbi_print(&answer->text, "%s",
                     answer->reasons ? "; but a lists b until the next step"
@@ -92,10 +111,11 @@ uint32_t collide_world_explain(const collide_world_t *world, collide_id_t a, col
     answer_t answer = {world, aabbi_text_in(text, text ? capacity : 0), 0};
     if (!aabbi_check_world(world, __func__)) return COLLIDE_WHY_BAD_ID;
     (void)aabbi_check_array(&world->context, __func__, "text", text, capacity);
-    explain_id(&answer, "a", a);
-    explain_id(&answer, "b", b);
+    aabbi_subject_t subjects[2];
+    explain_id(&answer, "a", a, &subjects[0]);
+    explain_id(&answer, "b", b, &subjects[1]);
     if (!answer.reasons && a == b)
         aabbi_print(because(&answer, COLLIDE_WHY_BAD_ID), "a and b are the same collider");
-    if (!answer.reasons) explain_pair(&answer, aabbi_slot_of(a), aabbi_slot_of(b));
+    if (!answer.reasons) explain_pair(&answer, &subjects[0], &subjects[1]);
     return answer.reasons;
 }

@@ -11,6 +11,24 @@ static const double farthest_face = 1000;
 
 static bool is_bounded(float face) { return fabsf(face) < AABB_LIMIT; }
 
+/* Each grid counts as one box, and the colliders follow. */
+static uint64_t box_count(const aabbi_drawing_t *drawing) {
+    return (uint64_t)drawing->world->grids.entry_count + drawing->world->colliders.slot_count;
+}
+
+static bool get_box(const aabbi_drawing_t *drawing, uint64_t number, aabb_box_t *box) {
+    const aabbi_grids_t *grids = &drawing->world->grids;
+    if (number >= grids->entry_count) {
+        const uint32_t slot = (uint32_t)(number - grids->entry_count);
+        *box = drawing->world->colliders.boxes[slot];
+        return aabbi_is_pictured(drawing, slot);
+    }
+    const aabbi_grid_t *grid = aabbi_grid_of_entry(grids, (uint32_t)number);
+    if (!grid || !aabbi_shows_layers(drawing, grids->layers)) return false;
+    *box = aabbi_range_box(&grid->shape, aabbi_range_of_grid(&grid->shape), grids->is_2d);
+    return true;
+}
+
 static int compare_floats(const void *a, const void *b) {
     const float first = *(const float *)a, second = *(const float *)b;
     return (first > second) - (first < second);
@@ -20,10 +38,11 @@ static int compare_floats(const void *a, const void *b) {
 static void find_bulk(const aabbi_drawing_t *drawing, int axis, aabb_box_t *bulk) {
     float faces[SAMPLE_COUNT];
     size_t count = 0, stride = 1, seen = 0;
-    for (uint32_t slot = 0; slot < drawing->world->colliders.slot_count; slot++) {
-        const aabb_box_t *box = &drawing->world->colliders.boxes[slot];
-        const float low = aabbi_on(&box->min, axis), high = aabbi_on(&box->max, axis);
-        if (!aabbi_is_pictured(drawing, slot) || (!is_bounded(low) && !is_bounded(high))) continue;
+    for (uint64_t number = 0; number < box_count(drawing); number++) {
+        aabb_box_t box;
+        if (!get_box(drawing, number, &box)) continue;
+        const float low = aabbi_on(&box.min, axis), high = aabbi_on(&box.max, axis);
+        if (!is_bounded(low) && !is_bounded(high)) continue;
         if (seen++ % stride) continue;
         faces[count++] = is_bounded(low) ? low : high;
         faces[count++] = is_bounded(high) ? high : low;
@@ -56,13 +75,13 @@ aabb_box_t aabbi_choose_frame(const aabbi_drawing_t *drawing) {
 
     aabb_box_t frame = bulk;
     bool has_depth = false;
-    for (uint32_t slot = 0; slot < drawing->world->colliders.slot_count; slot++) {
-        if (!aabbi_is_pictured(drawing, slot)) continue;
-        const aabb_box_t *box = &drawing->world->colliders.boxes[slot];
-        has_depth |= !aabbi_is_2d(box);
+    for (uint64_t number = 0; number < box_count(drawing); number++) {
+        aabb_box_t box;
+        if (!get_box(drawing, number, &box)) continue;
+        has_depth |= !aabbi_is_2d(&box);
         for (int axis = 0; axis < AABB_AXES; axis++) {
-            take_in(&frame, &bulk, reach, axis, aabbi_on(&box->min, axis));
-            take_in(&frame, &bulk, reach, axis, aabbi_on(&box->max, axis));
+            take_in(&frame, &bulk, reach, axis, aabbi_on(&box.min, axis));
+            take_in(&frame, &bulk, reach, axis, aabbi_on(&box.max, axis));
         }
     }
     /* A margin, in which an unbounded box can be seen to go on. */

@@ -12,8 +12,8 @@ enum {
     LARGE_FRACTION = 64 /* A box that covers this much of the plot goes behind those that do not. */
 };
 
-static const char *const styles[AABB_SHAPE_KINDS] = {"static", "dynamic", "disabled", "overlap",
-                                                     "hit"};
+static const char *const styles[AABB_SHAPE_KINDS] = {"static",  "dynamic", "disabled",
+                                                     "overlap", "hit",     "slope"};
 
 typedef struct spot {
     long x, y;
@@ -51,16 +51,25 @@ static aabbi_text_t *add_to_path(pass_t *pass, uint32_t color) {
 
 static void print_hover(aabbi_text_t *text, const collide_world_t *world,
                         const collide_shape_t *shape) {
-    const uint32_t slot = aabbi_slot_of(shape->id);
+    aabbi_subject_t subject;
+    (void)aabbi_find_subject(world, shape->id, &subject);
     aabbi_print(text, "<title>id ");
     aabbi_print_bits(text, shape->id);
-    aabbi_print(text, " (index %lu), %s\nlayers ", (unsigned long)slot, styles[shape->kind]);
-    aabbi_print_bits(text, world->colliders.layers[slot]);
+    collide_cell_t cell;
+    if (collide_world_find_cell(world, shape->id, &cell)) {
+        aabbi_print(text, " (grid %lu, cell %ld %ld %ld), kind %lu", (unsigned long)cell.grid,
+                    (long)cell.at.x, (long)cell.at.y, (long)cell.at.z, (unsigned long)cell.kind);
+    } else {
+        aabbi_print(text, " (index %lu), %s", (unsigned long)aabbi_slot_of(shape->id),
+                    styles[shape->kind]);
+    }
+    aabbi_print(text, "\nlayers ");
+    aabbi_print_bits(text, subject.collider.layers);
     aabbi_print(text, ", mask ");
-    aabbi_print_bits(text, world->colliders.masks[slot]);
+    aabbi_print_bits(text, subject.collider.mask);
     aabbi_print(text, ", user ");
-    aabbi_print_bits(text, world->colliders.users[slot]);
-    const aabb_box_t *box = &world->colliders.boxes[slot];
+    aabbi_print_bits(text, subject.collider.user);
+    const aabb_box_t *box = &subject.collider.box;
     for (int axis = 0; axis < (aabbi_is_2d(box) ? 2 : 3); axis++)
         aabbi_print(text, "\n%c %.7g to %.7g", 'x' + axis, (double)aabbi_on(&box->min, axis),
                     (double)aabbi_on(&box->max, axis));
@@ -88,21 +97,29 @@ static void print_box(pass_t *pass, const collide_shape_t *shape, spot_t from, s
     aabbi_print(&svg->text, "</rect>\n");
 }
 
-/* A hit is along one axis. One that is under a pixel, or points at the viewer, is left out. */
+/* A hit that is under a pixel, or points at the viewer, is left out. */
 static void print_arrow(pass_t *pass, const collide_shape_t *shape, spot_t from, spot_t to) {
-    const spot_t way = {(to.x > from.x) - (to.x < from.x), (to.y > from.y) - (to.y < from.y)};
-    const long length = (to.x - from.x) * way.x + (to.y - from.y) * way.y;
+    const double x = (double)(to.x - from.x), y = (double)(to.y - from.y);
+    const double length = aabbi_root(x * x + y * y);
     if (length < GRID) return;
-    const long head = AABB_MIN(length / 2, ARROW_HEAD), side = head * 3 / 5;
+    const long head = AABB_MIN((long)length / 2, ARROW_HEAD), side = head * 3 / 5;
+    const spot_t back = {(long)(x / length * (double)head), (long)(y / length * (double)head)};
+    const spot_t aside = {(long)(y / length * (double)side), (long)(-x / length * (double)side)};
     aabbi_print(add_to_path(pass, shape->color), "M%ld %ldL%ld %ldm%ld %ldL%ld %ldl%ld %ld", from.x,
-                from.y, to.x, to.y, way.y * side - way.x * head, way.x * side - way.y * head, to.x,
-                to.y, -way.y * side - way.x * head, -way.x * side - way.y * head);
+                from.y, to.x, to.y, aside.x - back.x, aside.y - back.y, to.x, to.y,
+                -aside.x - back.x, -aside.y - back.y);
+}
+
+static void print_line(pass_t *pass, const collide_shape_t *shape, spot_t from, spot_t to) {
+    aabbi_print(add_to_path(pass, shape->color), "M%ld %ldL%ld %ld", from.x, from.y, to.x, to.y);
 }
 
 static void print_shape(void *context, const collide_shape_t *shape) {
     pass_t *pass = context;
     if (shape->kind != pass->kind) return;
-    (shape->kind == COLLIDE_SHAPE_HIT ? print_arrow : print_box)(
+    (shape->kind == COLLIDE_SHAPE_HIT     ? print_arrow
+     : shape->kind == COLLIDE_SHAPE_SLOPE ? print_line
+                                          : print_box)(
         pass, shape, spot_of(pass->svg, &shape->from), spot_of(pass->svg, &shape->to));
 }
 
@@ -111,8 +128,11 @@ static void print_pass(pass_t *pass, bool wants_large) {
     if (!svg->census.shapes[pass->kind]) return;
     pass->wants_large = wants_large;
     aabbi_print(&svg->text, "<g class=\"%s\">\n", styles[pass->kind]);
-    (pass->kind < COLLIDE_SHAPE_OVERLAP ? aabbi_draw_colliders
-                                        : aabbi_draw_contacts)(&svg->drawing, print_shape, pass);
+    if (pass->kind == COLLIDE_SHAPE_STATIC || pass->kind == COLLIDE_SHAPE_SLOPE)
+        aabbi_draw_cells(&svg->drawing, print_shape, pass);
+    if (pass->kind != COLLIDE_SHAPE_SLOPE)
+        (pass->kind < COLLIDE_SHAPE_OVERLAP ? aabbi_draw_colliders : aabbi_draw_contacts)(
+            &svg->drawing, print_shape, pass);
     close_path(pass);
     aabbi_print(&svg->text, "</g>\n");
 }
@@ -131,11 +151,17 @@ static void print_shapes(aabbi_svg_t *svg) {
     }
     for (int i = STATIC; i <= OVERLAP; i++) print_pass(&passes[i], true);
     for (int i = STATIC; i <= HIT; i++) print_pass(&passes[i], false);
+    print_pass(&(pass_t){.svg = svg, .kind = COLLIDE_SHAPE_SLOPE}, false);
 }
 
 static void count_shape(void *context, const collide_shape_t *shape) {
     aabbi_svg_t *svg = context;
-    const uint64_t layers = svg->drawing.world->colliders.layers[aabbi_slot_of(shape->id)];
+    const collide_world_t *world = svg->drawing.world;
+    const bool is_cell = aabbi_is_cell_id(shape->id);
+    const uint64_t layers =
+        is_cell ? aabbi_tile_of_ref(&world->grids, aabbi_ref_of_id(shape->id))->given.layers
+                : world->colliders.layers[aabbi_slot_of(shape->id)];
+    svg->census.cells += is_cell && shape->kind == COLLIDE_SHAPE_STATIC;
     svg->census.shapes[shape->kind]++;
     svg->census.lowest_layers |= layers & (0 - layers);
     svg->census.any_without_layer |= !layers;
@@ -151,6 +177,7 @@ static void lay_out(aabbi_svg_t *svg) {
     svg->scale = width + height > 0 ? picture->width / AABB_MAX(width, height) : 0;
     svg->width = (long)(width * svg->scale + 0.5);
     svg->height = (long)(height * svg->scale + 0.5);
+    aabbi_draw_cells(&svg->drawing, count_shape, svg);
     aabbi_draw_colliders(&svg->drawing, count_shape, svg);
     aabbi_draw_contacts(&svg->drawing, count_shape, svg);
 }

@@ -6,7 +6,7 @@
 #include "debug/text.h"
 
 enum {
-    AABB_SHAPE_KINDS = COLLIDE_SHAPE_HIT + 1,
+    AABB_SHAPE_KINDS = COLLIDE_SHAPE_SLOPE + 1,
     AABB_SVG_MARGIN = 16, /* Pixels. */
     AABB_LEGEND_WIDTH = 230
 };
@@ -14,6 +14,7 @@ enum {
 /* What is in the frame. */
 typedef struct aabbi_census {
     unsigned long shapes[AABB_SHAPE_KINDS];
+    unsigned long cells; /* They count as static too. */
     uint64_t lowest_layers;
     bool any_without_layer;
 } aabbi_census_t;

@@ -32,12 +32,12 @@ static void print_view(legend_t *legend, const aabbi_svg_t *svg) {
 }
 
 static void print_styles(legend_t *legend, const aabbi_census_t *census) {
-    static const char *const rows[AABB_SHAPE_KINDS][2] = {{"static", "static"},
-                                                          {"dynamic", "dynamic"},
-                                                          {"disabled", "disabled"},
-                                                          {"overlap", "overlaps"},
-                                                          {"hit", "contacts, with their hits"}};
-    for (int kind = 0; kind < AABB_SHAPE_KINDS; kind++) {
+    static const char *const rows[COLLIDE_SHAPE_SLOPE][2] = {{"static", "static"},
+                                                             {"dynamic", "dynamic"},
+                                                             {"disabled", "disabled"},
+                                                             {"overlap", "overlaps"},
+                                                             {"hit", "contacts, with their hits"}};
+    for (int kind = 0; kind < COLLIDE_SHAPE_SLOPE; kind++) {
         const uint32_t color = kind < COLLIDE_SHAPE_OVERLAP ? 0x404040 : AABB_CONTACT_COLOR;
         aabbi_print(row(legend, rows[kind][0], color), "%lu %s</text>\n", census->shapes[kind],
                     rows[kind][1]);
@@ -60,9 +60,9 @@ static void print_notes(legend_t *legend, const aabbi_svg_t *svg) {
     const unsigned long *shapes = svg->census.shapes, max_hover = svg->drawing.picture.max_hover;
     const unsigned long shown = shapes[COLLIDE_SHAPE_STATIC] + shapes[COLLIDE_SHAPE_DYNAMIC] +
                                 shapes[COLLIDE_SHAPE_DISABLED];
-    if (shown < svg->drawing.world->colliders.count)
+    if (shown - svg->census.cells < svg->drawing.world->colliders.count)
         aabbi_print(row(legend, NULL, 0), "%lu more are out of the picture.</text>\n",
-                    svg->drawing.world->colliders.count - shown);
+                    svg->drawing.world->colliders.count - (shown - svg->census.cells));
     if (shown > max_hover) {
         aabbi_print(row(legend, NULL, 0), "%lu boxes have hover text.</text>\n", max_hover);
         aabbi_print(row(legend, NULL, 0), "Draw a region to inspect the rest.</text>\n");

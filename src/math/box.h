@@ -18,6 +18,12 @@ AABB_INLINE float *aabbi_at(aabb_vec_t *vec, int axis) {
     return axis == AABB_X ? &vec->x : axis == AABB_Y ? &vec->y : &vec->z;
 }
 
+AABB_INLINE bool aabbi_same_bits(aabb_vec_t a, aabb_vec_t b) {
+    return aabbi_float_bits(a.x) == aabbi_float_bits(b.x) &&
+           aabbi_float_bits(a.y) == aabbi_float_bits(b.y) &&
+           aabbi_float_bits(a.z) == aabbi_float_bits(b.z);
+}
+
 AABB_INLINE bool aabbi_is_2d(const aabb_box_t *box) {
     return box->min.z <= -AABB_LIMIT && box->max.z >= AABB_LIMIT;
 }

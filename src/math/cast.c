@@ -1,5 +1,5 @@
 /* Rays and sweeps against one box. A ray is a swept point for which touching counts. */
-#include "math/slab.h"
+#include "math/slope.h"
 
 static bool find_passage(const aabb_box_t *moving, aabb_vec_t delta, const aabb_box_t *other,
                          aabbi_passage_t *passage) {
@@ -26,6 +26,7 @@ static aabbi_feature_t describe(const aabbi_passage_t *passage, const aabb_box_t
         const double travel = passage->enter * (double)aabbi_on(&delta, axis);
         *aabbi_at(&hit->point, axis) = (float)((double)aabbi_on(&moving->min, axis) + travel);
     }
+    if (passage->axis == AABB_PLANE) return AABB_FACE;
     /* On the axis of the hit the answer is known without the rounded time. */
     const int axis = passage->axis;
     const bool forward = aabbi_on(&delta, axis) > 0;
@@ -36,12 +37,16 @@ static aabbi_feature_t describe(const aabbi_passage_t *passage, const aabb_box_t
     return feature_met(passage);
 }
 
+static bool is_touched(const aabbi_passage_t *passage) {
+    return passage->enter <= passage->exit && passage->enter <= 1 && passage->exit > 0;
+}
+
 aabbi_feature_t aabbi_cast_ray(const aabb_box_t *box, aabb_vec_t origin, aabb_vec_t delta,
                                aabb_hit_t *hit) {
     const aabb_box_t point = {origin, origin};
     aabbi_passage_t passage;
     if (!find_passage(&point, delta, box, &passage)) return AABB_MISS;
-    if (passage.enter > passage.exit || passage.enter > 1 || passage.exit <= 0) return AABB_MISS;
+    if (!is_touched(&passage)) return AABB_MISS;
     const aabbi_feature_t feature = describe(&passage, &point, delta, box, hit);
     hit->point = aabb_closest_point(*box, hit->point);
     return feature;
@@ -53,6 +58,22 @@ aabbi_feature_t aabbi_cast_box(const aabb_box_t *moving, aabb_vec_t delta, const
     if (!find_passage(moving, delta, other, &passage) || !aabbi_passes_through(&passage))
         return AABB_MISS;
     return describe(&passage, moving, delta, other, hit);
+}
+
+aabbi_feature_t aabbi_cast_at_slope(const aabb_box_t *moving, aabb_vec_t delta, bool is_ray,
+                                    const aabb_box_t *bounds, const aabbi_slope_t *slope,
+                                    aabb_hit_t *hit) {
+    const aabbi_faces_t own = aabbi_faces_of(moving);
+    const double exact_delta[AABB_AXES] = {delta.x, delta.y, delta.z};
+    aabbi_passage_t passage;
+    if (!find_passage(moving, delta, bounds, &passage) ||
+        !aabbi_slope_test(slope, &own, exact_delta, &passage) ||
+        !(is_ray ? is_touched(&passage) : aabbi_passes_through(&passage)))
+        return AABB_MISS;
+    const aabbi_feature_t feature = describe(&passage, moving, delta, bounds, hit);
+    if (passage.axis == AABB_PLANE && passage.enter >= 0) hit->normal = aabbi_slope_normal(slope);
+    if (is_ray) hit->point = aabb_closest_point(*bounds, hit->point);
+    return AABB_MIN(feature, AABB_CORNER);
 }
 
 bool aabb_raycast(aabb_box_t box, aabb_vec_t origin, aabb_vec_t delta, aabb_hit_t *hit) {

@@ -27,17 +27,9 @@ double aabbi_thickest_skin(double low, double high) {
     return AABB_MAX((high - low) * skin_per_size, AABB_MAX(-low, high) * skin_per_coordinate);
 }
 
-/* Whether the core is level with the obstacle on the other two axes, at this time. */
-AABB_INLINE bool is_facing(const aabbi_faces_t *core, const double delta[AABB_AXES], double time,
-                           const aabbi_faces_t *other, int axis) {
-    const int next = (axis + 1) % AABB_AXES, last = (axis + 2) % AABB_AXES;
-    return aabbi_is_level(core, delta[next] * time, other, next) &&
-           aabbi_is_level(core, delta[last] * time, other, last);
-}
-
 bool aabbi_core_faces(const aabbi_body_t *body, const aabbi_faces_t *other, int axis) {
     const aabbi_faces_t core = aabbi_core_of(body);
-    return is_facing(&core, aabbi_still, 0, other, axis);
+    return aabbi_is_facing(&core, aabbi_still, 0, other, axis);
 }
 
 aabbi_feature_t aabbi_find_entry(const aabbi_faces_t *own, const double delta[AABB_AXES],
@@ -66,21 +58,6 @@ aabbi_face_t aabbi_shallowest_face(const aabbi_faces_t *own, const aabbi_faces_t
     return best;
 }
 
-static double time_to_touch(const aabbi_body_t *body, const double delta[AABB_AXES],
-                            const aabbi_faces_t *other, aabbi_face_t face) {
-    const double gap = aabbi_gap(&body->faces, other, face);
-    return gap > 0 ? gap / fabs(delta[face.axis]) : 0;
-}
-
-static bool meets_squarely(const aabbi_body_t *body, const aabbi_faces_t *core,
-                           const double delta[AABB_AXES], const aabbi_faces_t *other,
-                           aabbi_face_t face) {
-    const double speed = delta[face.axis] * aabbi_sign(face.side);
-    return speed > 0 && aabbi_gap(core, other, face) >= 0 &&
-           aabbi_gap(&body->faces, other, face) <= speed &&
-           is_facing(core, delta, time_to_touch(body, delta, other, face), other, face.axis);
-}
-
 /* A quick answer for most obstacles: it does not get that far, or it glides along them. */
 AABB_INLINE bool stays_clear(const aabbi_body_t *body, const aabbi_faces_t *core,
                              const double delta[AABB_AXES], const aabbi_faces_t *other) {
@@ -98,9 +75,11 @@ AABB_INLINE bool stays_clear(const aabbi_body_t *body, const aabbi_faces_t *core
 
 /* Finds which face is stopped, if any. */
 static bool find_stopped_face(const aabbi_body_t *body, const double delta[AABB_AXES],
-                              const aabbi_faces_t *other, aabbi_block_t *block) {
-    const aabbi_faces_t core = aabbi_core_of(body);
+                              const aabbi_obstacle_t *obstacle, aabbi_block_t *block) {
+    const aabbi_faces_t core = aabbi_core_of(body), *other = &obstacle->faces;
     if (stays_clear(body, &core, delta, other)) return false;
+    if (AABB_UNLIKELY(obstacle->incline))
+        return aabbi_find_sloped_stop(body, delta, obstacle, block);
     if (aabbi_faces_overlap(&core, other)) {
         block->is_inside = true;
         block->face = aabbi_shallowest_face(&body->faces, other);
@@ -108,7 +87,7 @@ static bool find_stopped_face(const aabbi_body_t *body, const double delta[AABB_
     }
     for (int axis = AABB_Z; axis >= 0; axis--) {
         block->face = (aabbi_face_t){axis, aabbi_side_of(delta[axis])};
-        if (meets_squarely(body, &core, delta, other, block->face)) return true;
+        if (aabbi_meets_squarely(body, &core, delta, other, block->face)) return true;
     }
     const aabbi_feature_t met =
         aabbi_find_entry(&core, delta, other, &block->urgency, &block->face);
@@ -121,13 +100,21 @@ bool aabbi_find_block(const aabbi_body_t *body, const double delta[AABB_AXES], a
     const aabbi_faces_t *other = &obstacle->faces;
     *block = (aabbi_block_t){
         .feature = AABB_FACE, .gives_way = obstacle->gives_way, .ref = obstacle->ref};
-    if (obstacle->role == AABB_CROSSED || !find_stopped_face(body, delta, other, block))
+    if (obstacle->role == AABB_CROSSED || !find_stopped_face(body, delta, obstacle, block))
         return false;
-    block->wall = other->at[!block->face.side][block->face.axis];
-    block->time = time_to_touch(body, delta, other, block->face);
+    bool is_from_above;
+    if (AABB_UNLIKELY(block->is_sloped)) {
+        is_from_above = feet.axis != AABB_NO_AXIS && obstacle->incline != AABB_WALL_OR_ROOF;
+        block->face = is_from_above && obstacle->incline == AABB_GROUND
+                          ? feet
+                          : aabbi_side_against(&obstacle->slope, feet.axis);
+    } else {
+        is_from_above = aabbi_same_face(block->face, feet) && !obstacle->has_hidden_apex;
+        block->wall = other->at[!block->face.side][block->face.axis];
+        block->time = aabbi_time_to_touch(body, delta, other, block->face);
+    }
     if (block->feature == AABB_FACE) block->urgency = block->time;
-    return obstacle->role == AABB_SOLID ||
-           (!block->is_inside && aabbi_same_face(block->face, feet));
+    return obstacle->role == AABB_SOLID || (!block->is_inside && is_from_above);
 }
 
 bool aabbi_blocks_sooner(const aabbi_block_t *a, const aabbi_block_t *b) {

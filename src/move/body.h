@@ -7,7 +7,12 @@
 #define AABB_MOVE_BODY_H
 
 #include "colliders/colliders.h"
-#include "math/slab.h"
+#include "math/slope.h"
+
+enum { AABB_NO_AXIS = -1 };
+
+/* The rounding of doubles leaves less than this share of a coordinate. */
+#define AABB_SLACK 0x1p-44
 
 typedef struct aabbi_body {
     aabbi_faces_t faces; /* A 2D body has z = 0, and its obstacles an endless z. */
@@ -21,14 +26,25 @@ typedef struct aabbi_face {
 
 typedef enum aabbi_role { AABB_SOLID, AABB_ONE_WAY, AABB_CROSSED } aabbi_role_t;
 
+/* What a slope is to a mover. The first two face up. */
+typedef enum aabbi_incline {
+    AABB_UNSLOPED,
+    AABB_GROUND,
+    AABB_STEEP,
+    AABB_WALL_OR_ROOF
+} aabbi_incline_t;
+
 typedef struct aabbi_obstacle {
     aabbi_faces_t faces;
     aabbi_ref_t ref;
     uint64_t layers;
     aabbi_role_t role;
+    aabbi_incline_t incline;
+    bool has_hidden_apex; /* It is a one-way slope, and another goes on from its top. */
     bool has_moved;  /* Since the body's start, so an overlap with that is no excuse for one now. */
     bool gives_way;  /* It is for pushing, and not for going round. */
     bool was_pushed; /* It is among the hits already. */
+    aabbi_slope_t slope; /* Only with an incline. */
 } aabbi_obstacle_t;
 
 /* How an obstacle stops a body. Times are fractions of the delta. */
@@ -39,6 +55,8 @@ typedef struct aabbi_block {
     aabbi_face_t face;
     double wall; /* The obstacle's face. */
     bool is_inside, gives_way;
+    bool
+        is_sloped; /* A plane stops it. Then `face` is the feet only for ground, and has no wall. */
     aabbi_ref_t ref;
 } aabbi_block_t;
 
@@ -85,6 +103,21 @@ AABB_INLINE double aabbi_gap(const aabbi_faces_t *own, const aabbi_faces_t *othe
            (other->at[!face.side][face.axis] - own->at[face.side][face.axis]);
 }
 
+/* Whether the obstacle has a plane that looks at this face of a body. */
+AABB_INLINE bool aabbi_plane_looks_at(const aabbi_obstacle_t *obstacle, aabbi_face_t face) {
+    return obstacle->incline && obstacle->slope.normal[face.axis] * aabbi_sign(face.side) < 0;
+}
+
+/* How far a face can go along its axis before it meets the obstacle, sloped or not. */
+AABB_INLINE double aabbi_gap_to(const aabbi_faces_t *own, const aabbi_obstacle_t *obstacle,
+                                aabbi_face_t face) {
+    const double gap = aabbi_gap(own, &obstacle->faces, face);
+    if (!aabbi_plane_looks_at(obstacle, face)) return gap;
+    const aabbi_slope_t *slope = &obstacle->slope;
+    const double to_plane = aabbi_slope_height(slope, own, NULL) / fabs(slope->normal[face.axis]);
+    return AABB_MAX(to_plane, gap);
+}
+
 /* `size` is the box's true size. */
 aabbi_body_t aabbi_body_of(const aabb_box_t *box, aabb_vec_t size);
 /* No body that lies between these faces has a thicker skin. */
@@ -126,6 +159,17 @@ AABB_INLINE bool aabbi_core_overlaps(const aabbi_body_t *body, const aabbi_faces
     return aabbi_faces_overlap(&core, other);
 }
 
+/* As a step or a query would find it. */
+AABB_INLINE bool aabbi_is_in(const aabbi_faces_t *own, const aabbi_obstacle_t *obstacle) {
+    return aabbi_faces_overlap(own, &obstacle->faces) &&
+           (!obstacle->incline || aabbi_slope_height(&obstacle->slope, own, &obstacle->faces) < 0);
+}
+
+AABB_INLINE bool aabbi_core_is_in(const aabbi_body_t *body, const aabbi_obstacle_t *obstacle) {
+    const aabbi_faces_t core = aabbi_core_of(body);
+    return aabbi_is_in(&core, obstacle);
+}
+
 /* Whether the core is level with the obstacle on the other two axes. */
 bool aabbi_core_faces(const aabbi_body_t *body, const aabbi_faces_t *other, int axis);
 
@@ -144,9 +188,68 @@ aabbi_face_t aabbi_shallowest_face(const aabbi_faces_t *own, const aabbi_faces_t
 aabbi_feature_t aabbi_find_entry(const aabbi_faces_t *own, const double delta[AABB_AXES],
                                  const aabbi_faces_t *other, double *time, aabbi_face_t *face);
 
+/* For a face that the delta takes toward the other's. */
+AABB_INLINE double aabbi_time_to_touch(const aabbi_body_t *body, const double delta[AABB_AXES],
+                                       const aabbi_faces_t *other, aabbi_face_t face) {
+    const double gap = aabbi_gap(&body->faces, other, face);
+    return gap > 0 ? gap / fabs(delta[face.axis]) : 0;
+}
+
+/* Whether the core is level with the obstacle on the other two axes, at this time. */
+AABB_INLINE bool aabbi_is_facing(const aabbi_faces_t *core, const double delta[AABB_AXES],
+                                 double time, const aabbi_faces_t *other, int axis) {
+    const int next = (axis + 1) % AABB_AXES, last = (axis + 2) % AABB_AXES;
+    return aabbi_is_level(core, delta[next] * time, other, next) &&
+           aabbi_is_level(core, delta[last] * time, other, last);
+}
+
+AABB_INLINE bool aabbi_meets_squarely(const aabbi_body_t *body, const aabbi_faces_t *core,
+                                      const double delta[AABB_AXES], const aabbi_faces_t *other,
+                                      aabbi_face_t face) {
+    const double speed = delta[face.axis] * aabbi_sign(face.side);
+    return speed > 0 && aabbi_gap(core, other, face) >= 0 &&
+           aabbi_gap(&body->faces, other, face) <= speed &&
+           aabbi_is_facing(core, delta, aabbi_time_to_touch(body, delta, other, face), other,
+                           face.axis);
+}
+
 /* False if the obstacle lets the body pass. A one-way obstacle stops only a landing on `feet`. */
 bool aabbi_find_block(const aabbi_body_t *body, const double delta[AABB_AXES], aabbi_face_t feet,
                       const aabbi_obstacle_t *obstacle, aabbi_block_t *block);
 bool aabbi_blocks_sooner(const aabbi_block_t *a, const aabbi_block_t *b);
+
+/* ---- sloped.c, for obstacles with an incline ---- */
+
+/* Where a body's corner is on a slope that is ground. */
+typedef struct aabbi_stance {
+    aabbi_face_t uphill;
+    double gradient;            /* Rise over run. */
+    double to_plane, tolerance; /* Below the feet, and how far off that may be for a support. */
+    double past_tip, past_apex; /* Uphill of the slope's low end, and of its high end. */
+    bool is_over;               /* On all sides but the tip's. */
+} aabbi_stance_t;
+
+aabbi_stance_t aabbi_stance_on(const aabbi_body_t *body, aabbi_face_t feet,
+                               const aabbi_obstacle_t *obstacle);
+/* The skin along the normal. */
+double aabbi_skin_across(const aabbi_body_t *body, const aabbi_slope_t *slope);
+/* How far a delta goes into a plane. 0 if it has been put along that. */
+double aabbi_approach(const double normal[AABB_AXES], const double delta[AABB_AXES]);
+/* Of the faces that are not on the axis `up`, the one that is most nearly against the plane. */
+aabbi_face_t aabbi_side_against(const aabbi_slope_t *slope, int up);
+/* aabbi_find_entry(). The time is the entry's `urgency`. */
+aabbi_feature_t aabbi_find_slope_entry(const aabbi_faces_t *own, const double delta[AABB_AXES],
+                                       const aabbi_obstacle_t *obstacle, aabbi_block_t *entry);
+/* Finds the face that is stopped, or the time if it is the plane that stops it. */
+bool aabbi_find_sloped_stop(const aabbi_body_t *body, const double delta[AABB_AXES],
+                            const aabbi_obstacle_t *obstacle, aabbi_block_t *block);
+bool aabbi_stands_on_sloped(const aabbi_body_t *body, aabbi_face_t feet,
+                            const aabbi_obstacle_t *obstacle);
+
+AABB_INLINE bool aabbi_rests_on(const aabbi_body_t *body, aabbi_face_t feet,
+                                const aabbi_obstacle_t *obstacle) {
+    return obstacle->incline ? aabbi_stands_on_sloped(body, feet, obstacle)
+                             : aabbi_stands_on(body, feet, &obstacle->faces);
+}
 
 #endif

@@ -9,12 +9,14 @@ void aabbi_begin_move(aabbi_move_context_t *move, const aabbi_rules_t *rules, ui
     move->size = aabbi_true_size(colliders, self);
     move->start = aabbi_body_of(&move->box, move->size);
     move->step_height = move->nudge = 0;
+    move->is_held_up = false;
     aabbi_path_begin(&move->path, &move->start);
     move->cache.rules = rules;
     move->cache.self = self;
     move->cache.crossed = crossed;
     move->cache.is_2d = aabbi_is_2d(&move->box);
     move->cache.has_nearby = false;
+    move->cache.has_slopes = rules->world->grids.has_slopes;
 }
 
 AABB_NOINLINE void aabbi_look_ahead(aabbi_move_context_t *move, const double delta[AABB_AXES]) {

@@ -7,7 +7,7 @@ typedef struct ground_search {
     const aabbi_body_t *body;
     aabbi_face_t feet;
     double gap, area;
-    aabbi_ref_t ref;
+    aabbi_ground_t ground;
 } ground_search_t;
 
 static double area_underfoot(const aabbi_faces_t *own, const aabbi_faces_t *other, int up) {
@@ -24,37 +24,68 @@ static double area_underfoot(const aabbi_faces_t *own, const aabbi_faces_t *othe
 AABB_INLINE bool is_support(const aabbi_body_t *body, aabbi_face_t feet,
                             const aabbi_obstacle_t *obstacle) {
     if (obstacle->role == AABB_CROSSED) return false;
-    if (aabbi_stands_on(body, feet, &obstacle->faces)) return true;
-    return obstacle->role == AABB_SOLID && aabbi_core_overlaps(body, &obstacle->faces) &&
-           aabbi_same_face(aabbi_shallowest_face(&body->faces, &obstacle->faces), feet);
+    if (aabbi_rests_on(body, feet, obstacle)) return true;
+    if (obstacle->role != AABB_SOLID || !aabbi_core_is_in(body, obstacle)) return false;
+    const aabbi_face_t face = aabbi_shallowest_face(&body->faces, &obstacle->faces);
+    if (obstacle->incline && aabbi_slope_height(&obstacle->slope, &body->faces, NULL) >
+                                 aabbi_gap(&body->faces, &obstacle->faces, face))
+        return obstacle->incline == AABB_GROUND;
+    return aabbi_same_face(face, feet);
+}
+
+/* An apex under the core is level ground. */
+static aabb_vec_t normal_of(const aabbi_body_t *body, aabbi_face_t feet,
+                            const aabbi_obstacle_t *support) {
+    if (support->incline == AABB_GROUND) {
+        const aabbi_stance_t stance = aabbi_stance_on(body, feet, support);
+        if (stance.past_apex <= body->skin[stance.uphill.axis])
+            return aabbi_slope_normal(&support->slope);
+    }
+    aabb_vec_t normal = {0, 0, 0};
+    *aabbi_at(&normal, feet.axis) = (float)-aabbi_sign(feet.side);
+    return normal;
 }
 
 static double keep_highest(void *context, const aabbi_obstacle_t *obstacle) {
-    ground_search_t *ground = context;
-    const double gap = aabbi_gap(&ground->body->faces, &obstacle->faces, ground->feet);
-    if (gap > ground->gap || !is_support(ground->body, ground->feet, obstacle)) return 1;
-    const double area = area_underfoot(&ground->body->faces, &obstacle->faces, ground->feet.axis);
-    if (gap < ground->gap || area > ground->area ||
-        (area == ground->area && obstacle->ref < ground->ref))
-        *ground = (ground_search_t){ground->body, ground->feet, gap, area, obstacle->ref};
+    ground_search_t *search = context;
+    const aabbi_body_t *body = search->body;
+    const double gap = aabbi_gap_to(&body->faces, obstacle, search->feet);
+    if (gap > search->gap || !is_support(body, search->feet, obstacle)) return 1;
+    const double area = area_underfoot(&body->faces, &obstacle->faces, search->feet.axis);
+    if (gap < search->gap || area > search->area ||
+        (area == search->area && obstacle->ref < search->ground.ref)) {
+        search->gap = gap;
+        search->area = area;
+        search->ground = (aabbi_ground_t){obstacle->ref, normal_of(body, search->feet, obstacle)};
+    }
     return 1;
+}
+
+aabbi_faces_t aabbi_reach_of_supports(const aabbi_move_context_t *move, const aabbi_body_t *body) {
+    const aabbi_face_t feet = move->feet;
+    aabbi_faces_t reach = body->faces;
+    double depth = body->skin[feet.axis];
+    /* A slope's tip may be a skin ahead, and its apex a skin behind. */
+    for (int axis = 0; axis < AABB_AXES && move->cache.has_slopes; axis++) {
+        if (axis == feet.axis) continue;
+        reach.at[AABB_LOW][axis] -= body->skin[axis];
+        reach.at[AABB_HIGH][axis] += body->skin[axis];
+        depth += body->skin[axis] * AABB_MAX(move->cache.rules->mover->max_slope, 1);
+    }
+    reach.at[feet.side][feet.axis] += aabbi_sign(feet.side) * depth;
+    return reach;
 }
 
 AABB_INLINE void visit_supports(const aabbi_move_context_t *move, const aabbi_body_t *body,
                                 aabbi_obstacle_fn *visit, void *context) {
-    aabbi_faces_t reach = body->faces;
-    reach.at[move->feet.side][move->feet.axis] +=
-        aabbi_sign(move->feet.side) * body->skin[move->feet.axis];
+    const aabbi_faces_t reach = aabbi_reach_of_supports(move, body);
     aabbi_visit_obstacles(&move->cache, &reach, aabbi_still, visit, context);
 }
 
 aabbi_ground_t aabbi_find_ground(const aabbi_move_context_t *move, const aabbi_body_t *body) {
-    ground_search_t search = {body, move->feet, HUGE_VAL, 0, AABB_NO_REF};
+    ground_search_t search = {body, move->feet, HUGE_VAL, 0, {.ref = AABB_NO_REF}};
     if (move->feet.axis != AABB_NO_AXIS) visit_supports(move, body, keep_highest, &search);
-    aabbi_ground_t ground = {search.ref, {0, 0, 0}};
-    if (ground.ref != AABB_NO_REF)
-        *aabbi_at(&ground.normal, move->feet.axis) = (float)-aabbi_sign(move->feet.side);
-    return ground;
+    return search.ground;
 }
 
 /* ---- Dropping ---- */
@@ -70,7 +101,10 @@ static double keep_lowest(void *context, const aabbi_obstacle_t *obstacle) {
     const aabbi_move_context_t *move = drop->move;
     if (!is_support(&move->start, move->feet, obstacle)) return 1;
     drop->is_held |= obstacle->role == AABB_SOLID;
-    drop->gap = AABB_MAX(aabbi_gap(&move->start.faces, &obstacle->faces, move->feet), drop->gap);
+    double gap = aabbi_gap_to(&move->start.faces, obstacle, move->feet);
+    if (obstacle->incline == AABB_GROUND)
+        gap += aabbi_stance_on(&move->start, move->feet, obstacle).tolerance;
+    drop->gap = AABB_MAX(gap, drop->gap);
     return 1;
 }
 
@@ -99,8 +133,11 @@ static double progress(const aabbi_move_context_t *move, const aabbi_path_t *pat
 
 static bool is_held_back(const aabbi_move_context_t *move, const aabbi_path_t *path, int axis) {
     for (uint32_t i = 0; axis != move->feet.axis && i < path->segment_count; i++) {
-        const aabbi_block_t *block = &path->segments[i].block;
-        if (block->ref != AABB_NO_REF && block->face.axis == axis && block->time < 1) return true;
+        const aabbi_segment_t *segment = &path->segments[i];
+        const aabbi_block_t *block = &segment->block;
+        if (block->ref != AABB_NO_REF && block->time < 1 &&
+            (segment->is_deflected ? segment->signs[axis] != 0 : block->face.axis == axis))
+            return true;
     }
     return false;
 }
@@ -135,7 +172,7 @@ static AABB_NOINLINE void try_step(aabbi_move_context_t *move, const double delt
     stepped.climbs = true;
     aabbi_travel(move, &stepped, across, COLLIDE_SLIDE);
     /* Where it has gone the whole way, the stops at ledges leave no rounding behind. */
-    for (int axis = 0; axis < AABB_AXES && !stepped.flags; axis++) {
+    for (int axis = 0; axis < AABB_AXES && !stepped.flags && !stepped.has_met_slope; axis++) {
         if (axis == up || stepped.is_pinned[aabbi_side_of(across[axis])][axis] ||
             is_held_back(move, &stepped, axis))
             continue;
@@ -165,7 +202,8 @@ bool aabbi_snap(aabbi_move_context_t *move, double depth) {
     aabbi_path_t *path = &move->path;
     depth += path->body.skin[move->feet.axis];
     const aabbi_block_t block = aabbi_block_toward(move, &path->body, move->feet, depth, NULL);
-    if (block.ref == AABB_NO_REF || block.is_inside) return false;
+    if (block.ref == AABB_NO_REF || block.is_inside || !aabbi_same_face(block.face, move->feet))
+        return false;
     aabbi_segment_t *descent = aabbi_advance(move, path, move->feet, depth, &block);
     descent->start = descent->end = 1;
     path->flags |= COLLIDE_SNAPPED;

@@ -34,13 +34,15 @@ static void offer(hit_search_t *search, aabbi_ref_t ref, uint32_t stage, aabb_hi
 }
 
 static aabb_hit_t hit_on(const aabbi_move_context_t *move, const aabbi_segment_t *segment,
-                         double time, aabbi_face_t face) {
+                         double time, const aabbi_obstacle_t *obstacle,
+                         const aabbi_block_t *block) {
     aabb_hit_t hit = {.fraction = (float)(segment->start + (segment->end - segment->start) * time),
                       .point = move->box.min};
     for (int axis = 0; axis < (move->cache.is_2d ? 2 : 3); axis++)
         *aabbi_at(&hit.point, axis) =
             (float)(segment->from.at[AABB_LOW][axis] + segment->travel[axis] * time) + 0.0f;
-    *aabbi_at(&hit.normal, face.axis) = (float)-aabbi_sign(face.side);
+    *aabbi_at(&hit.normal, block->face.axis) = (float)-aabbi_sign(block->face.side);
+    if (block->is_sloped) hit.normal = aabbi_slope_normal(&obstacle->slope);
     return hit;
 }
 
@@ -57,6 +59,9 @@ static bool blocks(const aabbi_move_context_t *move, const aabbi_segment_t *segm
     aabbi_body_t body = move->start;
     body.faces = segment->from;
     if (!aabbi_find_block(&body, segment->delta, move->feet, obstacle, block)) return false;
+    if (block->is_sloped || first->is_sloped)
+        return aabbi_same_face(block->face, first->face) &&
+               fabs(block->urgency - first->urgency) <= AABB_SLACK;
     if (!aabbi_same_face(block->face, first->face))
         return block->urgency == first->urgency && block->feature == AABB_FACE &&
                (obstacle->role == AABB_SOLID ||
@@ -89,7 +94,7 @@ AABB_INLINE aabbi_faces_t faces_for(const aabbi_move_context_t *move, const aabb
 
 AABB_INLINE bool starts_in(const aabbi_move_context_t *move, const aabbi_obstacle_t *obstacle) {
     const aabbi_faces_t start = faces_for(move, &move->start.faces, obstacle);
-    return aabbi_faces_overlap(&start, &obstacle->faces);
+    return aabbi_is_in(&start, obstacle);
 }
 
 static double keep_start(void *context, const aabbi_obstacle_t *obstacle) {
@@ -111,16 +116,28 @@ static double keep_crossing(void *context, const aabbi_obstacle_t *obstacle) {
     for (uint32_t number = 0; number <= search->segment; number++) {
         const aabbi_segment_t *segment = &move->path.segments[number];
         const aabbi_faces_t from = faces_for(move, &segment->from, obstacle);
-        double time;
-        aabbi_face_t face;
-        if (aabbi_find_entry(&from, segment->travel, &obstacle->faces, &time, &face) == AABB_MISS)
+        aabbi_block_t entry = {0};
+        if ((obstacle->incline ? aabbi_find_slope_entry(&from, segment->travel, obstacle, &entry)
+                               : aabbi_find_entry(&from, segment->travel, &obstacle->faces,
+                                                  &entry.urgency, &entry.face)) == AABB_MISS)
             continue;
         if (number == search->segment)
             offer(search, obstacle->ref, crossing_stage(number),
-                  hit_on(move, segment, time > 0 ? time : 0, face));
+                  hit_on(move, segment, entry.urgency > 0 ? entry.urgency : 0, obstacle, &entry));
         break;
     }
     return 1;
+}
+
+/* A slide may meet a slope, or what is beside it, at each turn of a crease. */
+static bool has_blocked_before(const hit_search_t *search, const aabbi_obstacle_t *obstacle) {
+    const aabbi_move_context_t *move = search->move;
+    if (!move->path.has_met_slope || move->cache.rules->mover->response != COLLIDE_SLIDE)
+        return false;
+    aabbi_block_t block;
+    for (uint32_t i = 0; i < search->segment; i++)
+        if (blocks(move, &move->path.segments[i], obstacle, &block)) return true;
+    return false;
 }
 
 static double keep_block(void *context, const aabbi_obstacle_t *obstacle) {
@@ -130,15 +147,17 @@ static double keep_block(void *context, const aabbi_obstacle_t *obstacle) {
     aabbi_block_t block;
     if (!blocks(move, segment, obstacle, &block)) return 1;
     const aabbi_face_t face = block.face, first_face = segment->block.face;
-    *aabbi_at(&search->normal, face.axis) = (float)-aabbi_sign(face.side);
-    search->is_firm[face.axis] |= !obstacle->gives_way || face.axis == move->feet.axis;
-    if (obstacle->was_pushed) return 1;
+    if (!segment->is_deflected) {
+        *aabbi_at(&search->normal, face.axis) = (float)-aabbi_sign(face.side);
+        search->is_firm[face.axis] |= !obstacle->gives_way || face.axis == move->feet.axis;
+    }
+    if (obstacle->was_pushed || has_blocked_before(search, obstacle)) return 1;
     if (!search->best.capacity) {
         search->best.total++;
         return 1;
     }
-    aabb_hit_t hit = hit_on(move, segment, 1, face);
-    if (first_face.side == AABB_LOW && !segment->block.is_inside)
+    aabb_hit_t hit = hit_on(move, segment, 1, obstacle, &block);
+    if (first_face.side == AABB_LOW && !segment->block.is_inside && !segment->block.is_sloped)
         *aabbi_at(&hit.point, first_face.axis) = (float)segment->block.wall;
     offer(search, obstacle->ref, block_stage(search->segment), hit);
     return 1;
@@ -151,10 +170,19 @@ static void visit_segment(hit_search_t *search) {
     if (cache->crossed & (~cache->rules->solid | cache->rules->one_way))
         aabbi_visit_obstacles(cache, &segment->from, segment->travel, keep_crossing, search);
     if (segment->block.ref == AABB_NO_REF) return;
+    for (int axis = 0; axis < AABB_AXES && segment->is_deflected; axis++) {
+        if (!segment->signs[axis]) continue;
+        *aabbi_at(&search->normal, axis) = segment->signs[axis];
+        search->is_firm[axis] = true;
+    }
     /* As far as its core gets, and a skin farther. */
     aabbi_faces_t from = segment->from;
     const aabbi_face_t face = segment->block.face;
     from.at[face.side][face.axis] += aabbi_sign(face.side) * move->start.skin[face.axis];
+    if (segment->block.is_sloped)
+        from = aabbi_swept_faces(&from, aabbi_still,
+                                 move->start.skin[AABB_X] + move->start.skin[AABB_Y] +
+                                     move->start.skin[AABB_Z]);
     double reach[AABB_AXES];
     for (int axis = 0; axis < AABB_AXES; axis++)
         reach[axis] = segment->delta[axis] * AABB_MIN(segment->block.urgency, 1);
@@ -199,6 +227,8 @@ void aabbi_report_hits(const aabbi_move_context_t *move, const double delta[AABB
     for (; search.segment < move->path.segment_count; search.segment++) visit_segment(&search);
     for (size_t i = 0; i < pushed.count; i++) offer_pushed(&search, &pushed.hits[i]);
     clear_harmless_normals(&search, delta, result->ground != COLLIDE_NONE);
+    if (move->path.has_landed && result->ground != COLLIDE_NONE)
+        *aabbi_at(&search.normal, move->feet.axis) = (float)-aabbi_sign(move->feet.side);
 
     const size_t count = aabbi_best_finish(&search.best, by_stage);
     for (size_t i = 0; i < count; i++)

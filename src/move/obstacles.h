@@ -1,6 +1,5 @@
-/* The colliders that a mover can meet. A move looks at them several times, so the few in reach of a
- * short one are fetched from the broad phase once. A long move, or a crowd, searches it each time.
- */
+/* The cells and colliders that a mover can meet. A move looks at them several times, so the few in
+ * reach of a short one are fetched once. A long move, or a crowd, searches for them each time. */
 #ifndef AABB_MOVE_OBSTACLES_H
 #define AABB_MOVE_OBSTACLES_H
 
@@ -8,8 +7,6 @@
 
 #include "move/body.h"
 #include "query/search.h"
-
-enum { AABB_NO_AXIS = -1 };
 
 /* Beyond this, a search along the path is cheaper than a look at each. */
 enum { AABB_MAX_NEARBY = 48 };
@@ -21,7 +18,7 @@ typedef struct aabbi_rules {
     uint64_t solid, one_way;
     aabbi_face_t feet;           /* On AABB_NO_AXIS if there is no up. */
     aabbi_ignore_list_t *ignore; /* NULL if it is empty. */
-    /* If not NULL, may change an obstacle, or leave it out by returning false. */
+    /* If not NULL, may change a collider's obstacle, or leave it out by returning false. */
     bool (*admit)(const void *data, uint32_t self, aabbi_obstacle_t *obstacle);
     const void *data;
 } aabbi_rules_t;
@@ -31,6 +28,7 @@ typedef struct aabbi_obstacle_cache {
     uint32_t self;
     uint64_t crossed; /* Layers. */
     bool is_2d, has_nearby;
+    bool has_slopes; /* False if there is none in reach. */
     aabbi_faces_t reach;
     uint32_t nearby_count;
     aabbi_obstacle_t nearby[AABB_MAX_NEARBY];
@@ -96,7 +94,7 @@ AABB_INLINE void aabbi_find_nearby(const aabbi_rules_t *rules, uint64_t crossed,
                                 &nearby->region, nearby->items, AABB_MAX_NEARBY);
 }
 
-/* The cache has its first four fields. */
+/* Takes the cells in the region too. The cache has its first four fields. */
 void aabbi_cache_obstacles(aabbi_obstacle_cache_t *cache, const aabbi_nearby_t *nearby);
 
 /* aabbi_visit_obstacles(), without the cache. */

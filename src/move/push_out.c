@@ -4,6 +4,7 @@
  * Each octant is searched by nested sweeps, which need no memory. The innermost raises the push on
  * x past whatever is in the way, until nothing is. The solids that it passes go on blocking all
  * those pushes until the push on y leaves one of them, so the next sweep starts there. And so on.
+ * A slope is left at its plane, and the push along its normal is tried too.
  *
  * It runs twice. First only the core counts, so that a body which fits its shaft to within rounding
  * still gets off the floor. Then an exact push replaces that one, if there is one about as short.
@@ -35,6 +36,37 @@ static float exit_on(const escape_t *escape, const aabbi_faces_t *solid, int axi
                              : aabbi_depth((float)own, (float)other);
 }
 
+static aabb_vec_t push_of(const escape_t *escape, lengths_t lengths) {
+    aabb_vec_t push;
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        *aabbi_at(&push, axis) = (float)aabbi_sign(escape->sides[axis]) * lengths.on[axis] + 0.0f;
+    return push;
+}
+
+static aabbi_body_t body_after(const escape_t *escape, aabb_vec_t push) {
+    const aabb_box_t moved = aabb_translate(escape->move.box, push);
+    return aabbi_body_of(&moved, aabb_size(moved));
+}
+
+/* The same for a solid that may be sloped, from a push that ends in it. */
+static float exit_from(const escape_t *escape, const aabbi_obstacle_t *solid, lengths_t push,
+                       int axis) {
+    const float most = exit_on(escape, &solid->faces, axis);
+    const aabbi_face_t trailing = {axis, !escape->sides[axis]};
+    if (!aabbi_plane_looks_at(solid, trailing)) return most;
+    aabbi_faces_t faces = body_after(escape, push_of(escape, push)).faces;
+    const double exact = push.on[axis] - aabbi_gap_to(&faces, solid, trailing);
+    double extra = 0;
+    for (;;) {
+        push.on[axis] = (float)(exact + extra);
+        if (push.on[axis] >= most) return most;
+        faces = body_after(escape, push_of(escape, push)).faces;
+        if (!aabbi_is_in(&faces, solid)) return push.on[axis];
+        extra =
+            AABB_MAX(2 * extra, (exact + fabs(faces.at[trailing.side][axis])) * 0x1p-26 + FLT_MIN);
+    }
+}
+
 /* ---- The lengths that a push may have ---- */
 
 typedef struct length_search {
@@ -44,9 +76,9 @@ typedef struct length_search {
 
 static double keep_next_lengths(void *context, const aabbi_obstacle_t *obstacle) {
     length_search_t *search = context;
-    if (!aabbi_faces_overlap(&search->escape->move.start.faces, &obstacle->faces)) return 1;
+    if (!aabbi_is_in(&search->escape->move.start.faces, obstacle)) return 1;
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        const float length = exit_on(search->escape, &obstacle->faces, axis);
+        const float length = exit_from(search->escape, obstacle, (lengths_t){{0, 0, 0}}, axis);
         if (length > search->tried.on[axis] && length >= search->least.on[axis])
             search->found.on[axis] = AABB_MIN(length, search->found.on[axis]);
     }
@@ -68,6 +100,7 @@ static lengths_t round_up(const escape_t *escape, lengths_t tried, lengths_t exi
 
 typedef struct survey {
     const escape_t *escape;
+    lengths_t push;
     aabbi_body_t body;
     /* Of the solid that reaches farthest, for the neighbours and for the rest. */
     lengths_t exits[2];
@@ -83,13 +116,12 @@ static bool reaches_farther(lengths_t a, lengths_t b) {
 static double keep_farthest(void *context, const aabbi_obstacle_t *obstacle) {
     survey_t *survey = context;
     const escape_t *escape = survey->escape;
-    const aabbi_faces_t *other = &obstacle->faces;
-    const bool is_deep = aabbi_core_overlaps(&survey->body, other);
-    if (!is_deep && !(escape->is_exact && aabbi_faces_overlap(&survey->body.faces, other)))
-        return 1;
-    const bool is_neighbour = is_deep && !aabbi_faces_overlap(&escape->move.start.faces, other);
+    const bool is_deep = aabbi_core_is_in(&survey->body, obstacle);
+    if (!is_deep && !(escape->is_exact && aabbi_is_in(&survey->body.faces, obstacle))) return 1;
+    const bool is_neighbour = is_deep && !aabbi_is_in(&escape->move.start.faces, obstacle);
     lengths_t exits;
-    for (int axis = 0; axis < AABB_AXES; axis++) exits.on[axis] = exit_on(escape, other, axis);
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        exits.on[axis] = exit_from(escape, obstacle, survey->push, axis);
     if (!survey->is_blocked[is_neighbour] || reaches_farther(exits, survey->exits[is_neighbour]))
         survey->exits[is_neighbour] = exits;
     survey->is_blocked[is_neighbour] = true;
@@ -112,12 +144,9 @@ static bool is_preferred(aabb_vec_t push, aabb_vec_t other) {
 
 /* Returns the lengths, each longer than the push's, of which a longer push must have one. */
 static lengths_t try_push(escape_t *escape, lengths_t lengths) {
-    aabb_vec_t push;
-    for (int axis = 0; axis < AABB_AXES; axis++)
-        *aabbi_at(&push, axis) = (float)aabbi_sign(escape->sides[axis]) * lengths.on[axis] + 0.0f;
-    const aabb_box_t moved = aabb_translate(escape->move.box, push);
-    if (!aabb_is_valid(moved)) return endless;
-    survey_t survey = {.escape = escape, .body = aabbi_body_of(&moved, aabb_size(moved))};
+    const aabb_vec_t push = push_of(escape, lengths);
+    if (!aabb_is_valid(aabb_translate(escape->move.box, push))) return endless;
+    survey_t survey = {.escape = escape, .push = lengths, .body = body_after(escape, push)};
     aabbi_visit_obstacles(&escape->move.cache, &survey.body.faces, aabbi_still, keep_farthest,
                           &survey);
     if (survey.is_blocked[false]) return survey.exits[false];
@@ -144,7 +173,30 @@ static lengths_t sweep(escape_t *escape, lengths_t push, int axis) {
     return least;
 }
 
+/* The second try is longer by more than floats can round off. */
+static double try_normal(void *context, const aabbi_obstacle_t *obstacle) {
+    escape_t *escape = context;
+    const aabbi_faces_t *start = &escape->move.start.faces;
+    if (!obstacle->incline || !aabbi_is_in(start, obstacle)) return 1;
+    const double *normal = obstacle->slope.normal;
+    double depth = -aabbi_slope_height(&obstacle->slope, start, NULL), spacing = depth;
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        escape->sides[axis] = aabbi_side_of(normal[axis]);
+        spacing += fabs(normal[axis] * start->at[!escape->sides[axis]][axis]);
+    }
+    for (int tries = 0; tries < 2; tries++, depth += spacing * FLT_EPSILON) {
+        lengths_t push;
+        for (int axis = 0; axis < AABB_AXES; axis++)
+            push.on[axis] = (float)(fabs(normal[axis]) * depth);
+        if (length_squared(push) <= escape->bound) (void)try_push(escape, push);
+    }
+    return 1;
+}
+
 static void search(escape_t *escape) {
+    if (escape->move.cache.has_slopes)
+        aabbi_visit_obstacles(&escape->move.cache, &escape->move.start.faces, aabbi_still,
+                              try_normal, escape);
     const int axis_count = escape->move.cache.is_2d ? 2 : 3;
     for (int octant = 0; octant < 1 << axis_count && escape->bound > 0; octant++) {
         for (int axis = 0; axis < AABB_AXES; axis++) escape->sides[axis] = !(octant >> axis & 1);
@@ -175,7 +227,7 @@ collide_status_t collide_world_push_out(const collide_world_t *world, collide_id
     if (status) return status;
     if (!push) return aabbi_fail_null(&world->context, __func__, "push");
 
-    const aabbi_rules_t rules = {.world = world, .solid = solid};
+    const aabbi_rules_t rules = {.world = world, .solid = solid, .feet = {AABB_NO_AXIS, AABB_LOW}};
     escape_t escape;
     aabbi_begin_move(&escape.move, &rules, aabbi_slot_of(id), 0);
     escape.move.start = aabbi_body_of(&escape.move.box, aabb_size(escape.move.box));

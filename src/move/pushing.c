@@ -49,6 +49,7 @@ static AABB_NOINLINE bool find_first_push(const aabbi_rules_t *rules,
             block->face.axis == move.feet.axis)
             continue;
         *segment = move.path.segments[i];
+        if (segment->follows_ground) segment->delta[move.feet.axis] = 0;
         return true;
     }
     return false;

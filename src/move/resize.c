@@ -8,7 +8,7 @@ typedef struct room_search {
 
 static double check_room(void *context, const aabbi_obstacle_t *obstacle) {
     room_search_t *search = context;
-    if (obstacle->role == AABB_SOLID && aabbi_core_overlaps(search->body, &obstacle->faces))
+    if (obstacle->role == AABB_SOLID && aabbi_core_is_in(search->body, obstacle))
         search->fits = false;
     return 1;
 }

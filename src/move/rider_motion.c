@@ -52,21 +52,21 @@ static void press_down(aabbi_rider_set_t *set, const aabbi_member_t *member) {
     }
 }
 
-static void follow_leaders(aabbi_rider_set_t *set, aabbi_member_t *member,
+static void follow_leaders(aabbi_rider_set_t *set, aabbi_member_t *member, aabbi_demands_t *demands,
                            double velocity[AABB_AXES]) {
     double pushes[AABB_SIDES][AABB_AXES] = {{0}};
-    bool has_support = false;
     for (uint32_t i = member->first_in; i != AABB_NO_NUMBER; i = set->links[i].next_in) {
         const aabbi_link_t *link = &set->links[i];
         if (link->has_ended || !(link->pushes || link->carries)) continue;
         const aabbi_member_t *leader = &set->members[link->leader];
-        if (link->carries) follow_support(link, leader, !has_support, velocity);
-        has_support |= link->carries;
+        if (link->carries) follow_support(link, leader, !demands->is_carried, velocity);
+        demands->is_carried |= link->carries;
         double *push = &pushes[!link->face.side][link->face.axis];
         *push = AABB_MAX(speed_along(link, leader), *push);
     }
     for (int axis = 0; axis < AABB_AXES; axis++) {
         const double low = pushes[AABB_LOW][axis], high = pushes[AABB_HIGH][axis];
+        demands->is_pushed[axis] = low > 0 || high > 0;
         if (low > 0 && high > 0)
             member->limits[AABB_LOW][axis] = member->limits[AABB_HIGH][axis] = 0;
         if (low > 0) velocity[axis] = AABB_MIN(-low, velocity[axis]);
@@ -75,42 +75,6 @@ static void follow_leaders(aabbi_rider_set_t *set, aabbi_member_t *member,
     const aabbi_face_t feet = set->rules.feet;
     if (feet.axis != AABB_NO_AXIS && pushes[feet.side][feet.axis] > 0) press_down(set, member);
     if (aabbi_is_2d(&member->box)) velocity[AABB_Z] = 0;
-}
-
-/* Riders and pieces meet through links. */
-static bool admit_non_riders(const void *data, uint32_t self, aabbi_obstacle_t *obstacle) {
-    (void)self;
-    const uint32_t slot = aabbi_slot_of(obstacle->ref);
-    return !aabbi_can_ride(data, slot) && aabbi_find_member(data, slot) == AABB_NO_NUMBER;
-}
-
-/* Takes out of the velocity what solids stop at once, and finds when the next one will. */
-static AABB_NOINLINE void meet_solids(const aabbi_rider_set_t *set, aabbi_member_t *member,
-                                      double velocity[AABB_AXES]) {
-    const double rest = 1 - set->time;
-    const double delta[AABB_AXES] = {velocity[AABB_X] * rest, velocity[AABB_Y] * rest,
-                                     velocity[AABB_Z] * rest};
-    member->turn_time = 1;
-    if (delta[AABB_X] == 0 && delta[AABB_Y] == 0 && delta[AABB_Z] == 0) return;
-    aabbi_rules_t rules = set->rules;
-    rules.admit = admit_non_riders;
-    rules.data = set;
-    aabbi_move_context_t move;
-    aabbi_begin_move(&move, &rules, member->slot, 0);
-    move.path.body = aabbi_body_at(member, set->time);
-    aabbi_look_ahead(&move, delta);
-    aabbi_travel(&move, &move.path, delta, COLLIDE_SLIDE);
-    for (uint32_t i = 0; i < move.path.segment_count; i++) {
-        const aabbi_segment_t *segment = &move.path.segments[i];
-        if (segment->block.ref == AABB_NO_REF) return;
-        if (!aabbi_is_now(set, segment->end * rest)) {
-            member->turn_time = set->time + segment->end * rest;
-            return;
-        }
-        const aabbi_face_t face = segment->block.face;
-        velocity[face.axis] = member->limits[face.side][face.axis] = 0;
-        if (!segment->block.is_inside) member->walls[face.side][face.axis] = segment->block.wall;
-    }
 }
 
 /* The member's limit toward one side, with that of what it cannot push out of its way. */
@@ -146,14 +110,19 @@ static void update(aabbi_rider_set_t *set, uint32_t number) {
     aabbi_member_t *member = &set->members[number];
     double velocity[AABB_AXES] = {0};
     if (set->drive && !number) memcpy(velocity, set->drive, sizeof velocity);
-    follow_leaders(set, member, velocity);
+    aabbi_demands_t demands = {0};
+    follow_leaders(set, member, &demands, velocity);
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        if (velocity[axis] == 0) continue;
         const int side = aabbi_side_of(velocity[axis]);
-        const double limit = limit_toward(set, member, (aabbi_face_t){axis, side});
-        velocity[axis] = aabbi_sign(side) * AABB_MIN(fabs(velocity[axis]), limit);
+        for (int each = 0; each < AABB_SIDES; each++)
+            if (set->world->grids.has_slopes || (each == side && velocity[axis] != 0))
+                demands.limits.at[each][axis] =
+                    limit_toward(set, member, (aabbi_face_t){axis, each});
+        if (velocity[axis] != 0)
+            velocity[axis] =
+                aabbi_sign(side) * AABB_MIN(fabs(velocity[axis]), demands.limits.at[side][axis]);
     }
-    meet_solids(set, member, velocity);
+    aabbi_meet_solids(set, member, &demands, velocity);
     aabbi_set_velocity(set, number, velocity);
     hold_back_leaders(set, member);
     aabbi_wake_by(set, number, member->turn_time);

@@ -40,6 +40,8 @@ typedef struct aabbi_member {
     double limits[AABB_SIDES][AABB_AXES]; /* On its speed toward each side. They only fall. */
     double walls[AABB_SIDES][AABB_AXES];  /* The solids that set a limit, or NAN. */
     double forced[AABB_AXES];             /* It is crushed if it goes less far than this. */
+    double deflect_time;                  /* When a slope last turned it, */
+    uint32_t deflect_count;               /* and how often at that moment. */
     double turn_time, wake_time;          /* When it next meets a solid, and anything. */
     uint32_t first_in, first_out, heap_place;
     uint32_t next_due[AABB_DUTIES];
@@ -127,6 +129,18 @@ uint32_t aabbi_take_woken(aabbi_rider_set_t *set);
 
 /* Links a member to those that it meets now, and has the later meetings woken for. */
 void aabbi_search_links(aabbi_rider_set_t *set, uint32_t number);
+
+/* ---- rider_solids.c ---- */
+
+/* What a member's leaders and followers ask of it. */
+typedef struct aabbi_demands {
+    bool is_pushed[AABB_AXES], is_carried;
+    aabbi_faces_t limits; /* On its speed toward each side. */
+} aabbi_demands_t;
+
+/* Changes the velocity by what solids do to it at once, and finds when the next one will. */
+void aabbi_meet_solids(const aabbi_rider_set_t *set, aabbi_member_t *member,
+                       const aabbi_demands_t *demands, double velocity[AABB_AXES]);
 
 /* ---- rider_motion.c ---- */
 

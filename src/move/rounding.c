@@ -9,22 +9,56 @@ typedef struct rounding {
     aabbi_face_t face;   /* To be trimmed, or growing. */
     double wall, cost;
     aabbi_ref_t ref;
+    bool is_sloped;   /* The obstacle to be trimmed at. */
     bool is_squeezed; /* The growing face has a wall behind its opposite. */
 } rounding_t;
 
 AABB_INLINE bool is_in_the_way(const rounding_t *rounding, const aabbi_faces_t *faces,
                                const aabbi_obstacle_t *obstacle) {
-    return obstacle->role == AABB_SOLID && aabbi_faces_overlap(faces, &obstacle->faces) &&
-           (obstacle->has_moved || !aabbi_core_overlaps(&rounding->move->start, &obstacle->faces));
+    return obstacle->role == AABB_SOLID && aabbi_is_in(faces, obstacle) &&
+           (obstacle->has_moved || !aabbi_core_is_in(&rounding->move->start, obstacle));
+}
+
+/* The float at which a face is out of an obstacle that the faces are in. */
+static double wall_of(aabbi_faces_t faces, const aabbi_obstacle_t *obstacle, aabbi_face_t face) {
+    const double bound = obstacle->faces.at[!face.side][face.axis], sign = aabbi_sign(face.side);
+    if (!aabbi_plane_looks_at(obstacle, face)) return bound;
+    double *place = &faces.at[face.side][face.axis];
+    const double exact = *place + sign * aabbi_gap_to(&faces, obstacle, face);
+    double back = 0;
+    for (;;) {
+        *place = (float)(exact - sign * back);
+        if ((*place - bound) * sign <= 0) return bound;
+        if (!aabbi_is_in(&faces, obstacle)) return *place;
+        back = AABB_MAX(2 * back,
+                        fabs(exact) * 0x1p-26 + fabs(obstacle->slope.offset) * 0x1p-52 + FLT_MIN);
+    }
 }
 
 /* ---- Trimming ---- */
 
+/* Ground lifts a body, and any other slope moves it across, unless that would squeeze it. */
+static double cost_at_plane(const rounding_t *rounding, const aabbi_obstacle_t *obstacle,
+                            aabbi_face_t face) {
+    const aabbi_face_t feet = rounding->move->feet;
+    const aabbi_face_t best =
+        obstacle->incline == AABB_GROUND ? feet : aabbi_side_against(&obstacle->slope, feet.axis);
+    return (aabbi_same_face(face, best) ? 0 : 0.5) +
+           (rounding->path->is_pinned[!face.side][face.axis] ? 0.4 : 0);
+}
+
 /* Below 1 is best. A face that is advancing freely comes next, since trimming it undoes the move,
  * and a slow walker would never get over a seam. Last is one that is in deeper than its skin. */
-static double trim_cost(const rounding_t *rounding, const aabbi_faces_t *other, aabbi_face_t face) {
+static double trim_cost(const rounding_t *rounding, const aabbi_obstacle_t *obstacle,
+                        aabbi_face_t face) {
     const aabbi_body_t *start = &rounding->move->start;
-    const double depth = -aabbi_gap(&rounding->faces, other, face), skin = start->skin[face.axis];
+    const double depth = -aabbi_gap_to(&rounding->faces, obstacle, face),
+                 skin = start->skin[face.axis];
+    if (aabbi_plane_looks_at(obstacle, face) &&
+        depth * fabs(obstacle->slope.normal[face.axis]) <=
+            aabbi_skin_across(start, &obstacle->slope) &&
+        depth < -aabbi_gap(&rounding->faces, &obstacle->faces, face))
+        return cost_at_plane(rounding, obstacle, face);
     if (depth > skin) return 2 + depth / (skin + DBL_EPSILON * FLT_MIN);
     const double advance =
         rounding->faces.at[face.side][face.axis] - start->faces.at[face.side][face.axis];
@@ -42,7 +76,7 @@ static double keep_dearest_trim(void *context, const aabbi_obstacle_t *obstacle)
     for (int axis = AABB_Z; axis >= 0; axis--) {
         for (int side = 0; side < AABB_SIDES; side++) {
             const aabbi_face_t face = {axis, side};
-            const double cost = trim_cost(rounding, &obstacle->faces, face);
+            const double cost = trim_cost(rounding, obstacle, face);
             if (cost >= least) continue;
             least = cost;
             best = face;
@@ -50,7 +84,8 @@ static double keep_dearest_trim(void *context, const aabbi_obstacle_t *obstacle)
     }
     if (least > rounding->cost || (least == rounding->cost && obstacle->ref < rounding->ref)) {
         rounding->face = best;
-        rounding->wall = obstacle->faces.at[!best.side][best.axis];
+        rounding->wall = wall_of(rounding->faces, obstacle, best);
+        rounding->is_sloped = obstacle->incline;
         rounding->cost = least;
         rounding->ref = obstacle->ref;
     }
@@ -77,6 +112,7 @@ static void trim(rounding_t *rounding) {
         const double opposite = rounding->faces.at[!face.side][face.axis];
         const bool is_spent = (rounding->wall - opposite) * aabbi_sign(face.side) < 0;
         rounding->faces.at[face.side][face.axis] = is_spent ? opposite : rounding->wall;
+        if (is_spent && rounding->is_sloped) put_face(&rounding->faces, face, rounding->wall);
         if (is_spent) return;
     }
 }
@@ -91,8 +127,8 @@ static bool holds_feet(const rounding_t *rounding, const aabbi_faces_t *grown,
         !aabbi_same_face(rounding->face, feet))
         return false;
     const aabbi_body_t *body = &rounding->path->body;
-    return aabbi_gap(grown, &obstacle->faces, feet) < 0 &&
-           aabbi_gap(&body->faces, &obstacle->faces, feet) >= -body->skin[feet.axis] &&
+    return aabbi_gap_to(grown, obstacle, feet) < 0 &&
+           aabbi_gap_to(&body->faces, obstacle, feet) >= -body->skin[feet.axis] &&
            aabbi_core_faces(body, &obstacle->faces, feet.axis);
 }
 
@@ -102,7 +138,7 @@ static double stop_growth(void *context, const aabbi_obstacle_t *obstacle) {
     aabbi_faces_t grown = rounding->faces;
     grown.at[face.side][face.axis] = rounding->wall;
     if (is_in_the_way(rounding, &grown, obstacle) || holds_feet(rounding, &grown, obstacle))
-        rounding->wall = obstacle->faces.at[!face.side][face.axis];
+        rounding->wall = wall_of(grown, obstacle, face);
     return 1;
 }
 
@@ -147,6 +183,19 @@ static void write_box(aabbi_move_context_t *move, const aabbi_faces_t *faces) {
     move->path.body = aabbi_body_of(&move->box, move->size);
 }
 
+/* Where a slope is met depends on two faces, so both must be where they will end before either is
+ * trimmed. */
+static void take_true_size(rounding_t *rounding, int axis) {
+    const double low = rounding->faces.at[AABB_LOW][axis];
+    double *high = &rounding->faces.at[AABB_HIGH][axis];
+    if (!rounding->path->is_pinned[AABB_HIGH][axis] &&
+        low != rounding->move->start.faces.at[AABB_LOW][axis] &&
+        !aabbi_is_far_coarser(low, *high) &&
+        fabs(*high - low - aabbi_on(&rounding->move->size, axis)) <=
+            2 * FLT_EPSILON * AABB_MAX(-low, *high))
+        *high = (float)(low + aabbi_on(&rounding->move->size, axis));
+}
+
 bool aabbi_round_to_floats(aabbi_move_context_t *move) {
     aabbi_path_t *path = &move->path;
     const int axis_count = move->cache.is_2d ? 2 : 3;
@@ -157,6 +206,7 @@ bool aabbi_round_to_floats(aabbi_move_context_t *move) {
         for (int side = 0; side < AABB_SIDES; side++)
             if (path->is_pinned[side][axis])
                 put_face(&rounding.faces, (aabbi_face_t){axis, side}, path->walls[side][axis]);
+        if (path->has_met_slope) take_true_size(&rounding, axis);
     }
     trim(&rounding);
     for (int axis = 0; axis < axis_count; axis++) restore_size(&rounding, axis);

@@ -19,14 +19,22 @@ AABB_INLINE bool accept_cast(const collide_world_t *world, const char *function,
 
 /* ---- The first hit ---- */
 
-float aabbi_keep_first_hit(void *data, uint32_t slot, const aabb_box_t *box, float limit) {
-    aabbi_first_hit_t *search = data;
-    const collide_cast_t found = aabbi_try_cast(&search->cast, slot, box);
+AABB_INLINE float keep_first(aabbi_first_hit_t *search, collide_cast_t found, float limit) {
     if (found.blocked == AABB_MISS ||
         (search->first.blocked != AABB_MISS && !aabbi_is_sooner(&found, &search->first)))
         return limit;
     search->first = found;
     return found.hit.fraction;
+}
+
+float aabbi_keep_first_hit(void *data, uint32_t slot, const aabb_box_t *box, float limit) {
+    aabbi_first_hit_t *search = data;
+    return keep_first(search, aabbi_try_cast(&search->cast, slot, box), limit);
+}
+
+float aabbi_keep_first_cell(void *data, const aabbi_cell_t *cell, float limit) {
+    aabbi_first_hit_t *search = data;
+    return keep_first(search, aabbi_try_cast_at_cell(&search->cast, cell), limit);
 }
 
 AABB_INLINE bool find_first(const collide_world_t *world, const char *function,
@@ -39,8 +47,10 @@ AABB_INLINE bool find_first(const collide_world_t *world, const char *function,
         return false;
     cast.search = &search;
     aabbi_first_hit_t hit = {.cast = cast};
-    aabbi_broadphase_cast(&world->broadphase, search.layers, cast.box, cast.delta,
-                          aabbi_keep_first_hit, &hit);
+    if (world->broadphase.group_count)
+        aabbi_broadphase_cast(&world->broadphase, search.layers, cast.box, cast.delta,
+                              aabbi_keep_first_hit, &hit);
+    aabbi_search_cells(&hit, search.layers);
     if (hit.first.blocked == AABB_MISS) return false;
     if (first) {
         *first = hit.first;
@@ -75,13 +85,21 @@ static bool is_sooner(const void *context, const void *a, const void *b) {
 
 static const aabbi_order_t by_fraction = {sizeof(collide_cast_t), is_sooner};
 
-static float keep(void *data, uint32_t slot, const aabb_box_t *box, float limit) {
-    all_hits_t *all = data;
-    const collide_cast_t found = aabbi_try_cast(&all->cast, slot, box);
+static float keep(all_hits_t *all, collide_cast_t found, float limit) {
     if (found.blocked == AABB_MISS) return limit;
     aabbi_best_offer(&all->best, by_fraction, &found);
     const collide_cast_t *last = all->best.items;
     return all->counts_all || !aabbi_best_is_full(&all->best) ? limit : last->hit.fraction;
+}
+
+static float keep_collider(void *data, uint32_t slot, const aabb_box_t *box, float limit) {
+    all_hits_t *all = data;
+    return keep(all, aabbi_try_cast(&all->cast, slot, box), limit);
+}
+
+static float keep_cell(void *data, const aabbi_cell_t *cell, float limit) {
+    all_hits_t *all = data;
+    return keep(all, aabbi_try_cast_at_cell(&all->cast, cell), limit);
 }
 
 static size_t find_all(const collide_world_t *world, const char *function,
@@ -96,7 +114,9 @@ static size_t find_all(const collide_world_t *world, const char *function,
         return 0;
     cast.search = &search;
     all_hits_t all = {cast, {hits, capacity, 0, NULL}, total != NULL};
-    aabbi_broadphase_cast(&world->broadphase, search.layers, cast.box, cast.delta, keep, &all);
+    aabbi_broadphase_cast(&world->broadphase, search.layers, cast.box, cast.delta, keep_collider,
+                          &all);
+    aabbi_grids_cast(&world->grids, search.layers, &cast.box, cast.delta, 1, keep_cell, &all);
     const size_t count = aabbi_best_finish(&all.best, by_fraction);
     for (size_t i = 0; i < count; i++) aabbi_name_cast(world, &hits[i], false);
     if (total) *total = all.best.total;

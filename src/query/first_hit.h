@@ -11,15 +11,28 @@ typedef struct aabbi_cast {
     bool is_ray;
 } aabbi_cast_t;
 
-/* Until a result has been named, it has a slot for its id, and the feature that was met in
+/* Until a result has been named, it has a reference for its id, and the feature that was met in
  * `blocked`. That is AABB_MISS for none. */
 AABB_INLINE collide_cast_t aabbi_try_cast(const aabbi_cast_t *cast, uint32_t slot,
                                           const aabb_box_t *box) {
-    collide_cast_t found = {.id = slot};
+    collide_cast_t found = {.id = aabbi_ref_of_slot(slot)};
     aabbi_prefetch_name(cast->search->world, slot);
     found.blocked = cast->is_ray ? aabbi_cast_ray(box, cast->box.min, cast->delta, &found.hit)
                                  : aabbi_cast_box(&cast->box, cast->delta, box, &found.hit);
     if (found.blocked != AABB_MISS && !aabbi_search_accepts(cast->search, slot))
+        found.blocked = AABB_MISS;
+    return found;
+}
+
+AABB_INLINE collide_cast_t aabbi_try_cast_at_cell(const aabbi_cast_t *cast,
+                                                  const aabbi_cell_t *cell) {
+    collide_cast_t found = {.id = cell->ref};
+    found.blocked =
+        cell->tile->is_sloped ? aabbi_cast_at_slope(&cast->box, cast->delta, cast->is_ray,
+                                                    &cell->box, &cell->slope, &found.hit)
+        : cast->is_ray        ? aabbi_cast_ray(&cell->box, cast->box.min, cast->delta, &found.hit)
+                              : aabbi_cast_box(&cast->box, cast->delta, &cell->box, &found.hit);
+    if (found.blocked != AABB_MISS && aabbi_ignores_cell(cast->search->ignore, cell))
         found.blocked = AABB_MISS;
     return found;
 }
@@ -36,7 +49,17 @@ typedef struct aabbi_first_hit {
 
 _Static_assert(AABB_MISS == 0, "zeros are a miss");
 
-/* Its data is an aabbi_first_hit_t. */
+/* Their data is an aabbi_first_hit_t. */
 aabbi_meet_fn aabbi_keep_first_hit;
+aabbi_meet_cell_fn aabbi_keep_first_cell;
+
+/* After the colliders have been searched. */
+AABB_INLINE void aabbi_search_cells(aabbi_first_hit_t *hit, uint64_t layers) {
+    const aabbi_grids_t *grids = &hit->cast.search->world->grids;
+    if (!aabbi_has_cells_on(grids, layers)) return;
+    aabbi_grids_cast(grids, layers, &hit->cast.box, hit->cast.delta,
+                     hit->first.blocked == AABB_MISS ? 1 : hit->first.hit.fraction,
+                     aabbi_keep_first_cell, hit);
+}
 
 #endif

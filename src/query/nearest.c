@@ -7,11 +7,20 @@ typedef struct nearest_search {
     aabbi_best_t best;
     aabb_vec_t point;
     double radius_squared;
+    float limit;
 } nearest_search_t;
 
+static double distance_to_cell(const aabbi_cell_t *cell, aabb_vec_t point) {
+    return cell->tile->is_sloped ? aabbi_slope_distance_squared(&cell->slope, &cell->box, point)
+                                 : aabbi_distance_squared(&cell->box, point);
+}
+
 static double distance_squared(const nearest_search_t *nearest, collide_id_t id) {
-    return aabbi_distance_squared(&nearest->search.world->colliders.boxes[aabbi_slot_of(id)],
-                                  nearest->point);
+    const collide_world_t *world = nearest->search.world;
+    aabbi_cell_t cell;
+    if (aabbi_is_cell_id(id) && aabbi_find_cell(&world->grids, id, &cell))
+        return distance_to_cell(&cell, nearest->point);
+    return aabbi_distance_squared(&world->colliders.boxes[aabbi_slot_of(id)], nearest->point);
 }
 
 static bool is_closer(const void *context, const void *a, const void *b) {
@@ -21,21 +30,32 @@ static bool is_closer(const void *context, const void *a, const void *b) {
     const double to_first = distance_squared(context, first);
     const double to_second = distance_squared(context, second);
     return to_first != to_second ? to_first < to_second
-                                 : aabbi_slot_of(first) < aabbi_slot_of(second);
+                                 : aabbi_ref_of_id(first) < aabbi_ref_of_id(second);
 }
 
 static const aabbi_order_t by_distance = {sizeof(collide_id_t), is_closer};
 
-static float keep(void *context, uint32_t slot, const aabb_box_t *box, float limit) {
-    (void)box;
-    nearest_search_t *nearest = context;
-    const collide_id_t id = nearest->search.world->colliders.ids[slot];
-    if (distance_squared(nearest, id) > nearest->radius_squared ||
-        !aabbi_search_accepts(&nearest->search, slot))
-        return limit;
+static float keep(nearest_search_t *nearest, collide_id_t id, float limit) {
     aabbi_best_offer(&nearest->best, by_distance, &id);
     const collide_id_t *farthest = nearest->best.items;
-    return aabbi_best_is_full(&nearest->best) ? (float)distance_squared(nearest, *farthest) : limit;
+    if (aabbi_best_is_full(&nearest->best)) limit = (float)distance_squared(nearest, *farthest);
+    return nearest->limit = limit;
+}
+
+static float keep_collider(void *context, uint32_t slot, const aabb_box_t *box, float limit) {
+    nearest_search_t *nearest = context;
+    if (aabbi_distance_squared(box, nearest->point) > nearest->radius_squared ||
+        !aabbi_search_accepts(&nearest->search, slot))
+        return limit;
+    return keep(nearest, nearest->search.world->colliders.ids[slot], limit);
+}
+
+static float keep_cell(void *context, const aabbi_cell_t *cell, float limit) {
+    nearest_search_t *nearest = context;
+    if (distance_to_cell(cell, nearest->point) > nearest->radius_squared ||
+        aabbi_ignores_cell(nearest->search.ignore, cell))
+        return limit;
+    return keep(nearest, aabbi_id_of_cell(cell->ref), limit);
 }
 
 size_t collide_world_nearest(const collide_world_t *world, aabb_vec_t point, float radius,
@@ -53,9 +73,11 @@ size_t collide_world_nearest(const collide_world_t *world, aabb_vec_t point, flo
                      "radius is %g; it must be 0 or more", (double)radius);
         return 0;
     }
-    const float limit = (float)AABB_MIN(nearest.radius_squared, (double)FLT_MAX);
-    if (capacity)
-        aabbi_broadphase_nearest(&nearest.search.world->broadphase, nearest.search.layers,
-                                 nearest.point, limit, keep, &nearest);
+    if (!capacity) return 0;
+    const uint64_t layers = nearest.search.layers;
+    nearest.limit = (float)AABB_MIN(nearest.radius_squared, (double)FLT_MAX);
+    aabbi_broadphase_nearest(&world->broadphase, layers, nearest.point, nearest.limit,
+                             keep_collider, &nearest);
+    aabbi_grids_nearest(&world->grids, layers, nearest.point, nearest.limit, keep_cell, &nearest);
     return aabbi_best_finish(&nearest.best, by_distance);
 }

@@ -69,6 +69,7 @@ static void cast_rays(void *data, uint32_t task, uint32_t worker) {
         }
         if (finished < count) {
             aabbi_broadphase_finish_cast(&flight->search, aabbi_keep_first_hit, &flight->hit);
+            aabbi_search_cells(&flight->hit, flight->search.layers);
             firsts[finished] = flight->hit.first;
         }
         if (turn < count) begin_ray(batch, first + turn, flight);

@@ -30,8 +30,13 @@ AABB_INLINE bool aabbi_search_accepts(const aabbi_search_t *search, uint32_t slo
     return !search->ignore || !aabbi_ignore_has(search->ignore, search->world->colliders.ids[slot]);
 }
 
+AABB_INLINE bool aabbi_ignores_cell(aabbi_ignore_list_t *ignore, const aabbi_cell_t *cell) {
+    return ignore && aabbi_ignore_has(ignore, aabbi_id_of_cell(cell->ref));
+}
+
 AABB_INLINE collide_id_t aabbi_id_of_ref(const collide_world_t *world, aabbi_ref_t ref) {
-    return aabbi_live_id(&world->colliders, aabbi_slot_of(ref));
+    return aabbi_is_cell_ref(ref) ? aabbi_id_of_cell(ref)
+                                  : aabbi_live_id(&world->colliders, aabbi_slot_of(ref));
 }
 
 /* While no collider is dirty, the past has each one's identity, all in one place. */
@@ -39,9 +44,17 @@ AABB_INLINE void aabbi_prefetch_name(const collide_world_t *world, uint32_t slot
     aabbi_prefetch_identity(&world->colliders, slot, !world->colliders.dirty_count);
 }
 
-/* Completes a cast that has only a slot for its id. */
+/* Completes a cast that has only a reference for its id. */
 AABB_INLINE void aabbi_name_cast(const collide_world_t *world, collide_cast_t *cast, bool blocked) {
     const aabbi_colliders_t *colliders = &world->colliders;
+    cast->blocked = blocked;
+    if (aabbi_is_cell_ref(cast->id)) {
+        const collide_tile_t *tile = &aabbi_tile_of_ref(&world->grids, cast->id)->given;
+        cast->id = aabbi_id_of_cell(cast->id);
+        cast->user = tile->user;
+        cast->layers = tile->layers;
+        return;
+    }
     const uint32_t slot = aabbi_slot_of(cast->id);
     const aabbi_identity_t identity = colliders->dirty_count
                                           ? aabbi_present_identity(colliders, slot)
@@ -49,7 +62,6 @@ AABB_INLINE void aabbi_name_cast(const collide_world_t *world, collide_cast_t *c
     cast->id = identity.id;
     cast->user = identity.user;
     cast->layers = identity.layers;
-    cast->blocked = blocked;
 }
 
 #endif

@@ -6,7 +6,7 @@
 
 static bool is_size(float size) { return size >= 0 && size <= 2 * AABB_LIMIT; }
 
-static const char *present_fault(const aabbi_saved_slot_t *saved, bool is_2d) {
+static const char *present_fault(const aabbi_slot_state_t *saved, bool is_2d) {
     if (!(saved->state & AABB_SAVED_LIVE)) {
         const bool is_blank = aabbi_is_zero(&saved->box, sizeof saved->box) &&
                               aabbi_is_zero(&saved->size, sizeof saved->size) &&
@@ -21,7 +21,7 @@ static const char *present_fault(const aabbi_saved_slot_t *saved, bool is_2d) {
     return NULL;
 }
 
-static const char *slot_fault(const aabbi_saved_slot_t *saved, bool is_2d) {
+static const char *slot_fault(const aabbi_slot_state_t *saved, bool is_2d) {
     if (saved->state & ~(uint32_t)(AABB_SAVED_LIVE | AABB_SAVED_WAS_DYNAMIC))
         return "has an unknown state";
     if (!saved->generation || saved->past_generation > saved->generation)
@@ -32,81 +32,208 @@ static const char *slot_fault(const aabbi_saved_slot_t *saved, bool is_2d) {
     return present_fault(saved, is_2d);
 }
 
-static bool is_hit(aabb_vec_t hit, bool is_2d) {
+/* Only a slope's is along two axes. */
+static bool is_hit(aabb_vec_t hit, bool is_2d, int most_axes) {
     const bool on_x = aabbi_float_bits(hit.x) << 1, on_y = aabbi_float_bits(hit.y) << 1,
                on_z = aabbi_float_bits(hit.z) << 1;
-    return on_x + on_y + on_z == 1 && !(on_z && is_2d) && isfinite(hit.x + hit.y + hit.z);
+    const int axis_count = on_x + on_y + on_z;
+    return axis_count && axis_count <= most_axes && !(on_z && is_2d) &&
+           isfinite(hit.x + hit.y + hit.z);
 }
 
-static const char *list_fault(const aabbi_snapshot_t *snapshot, uint32_t slot, uint32_t first) {
-    const aabbi_saved_slot_t self = aabbi_saved_slot(snapshot, slot);
-    if (self.list_length > snapshot->header.contact_count - first) return "has too long a list";
-    uint32_t least_key = 0;
-    for (uint32_t i = first; i < first + self.list_length; i++) {
-        const aabbi_saved_contact_t contact = aabbi_saved_contact(snapshot, i);
-        if (contact.other >= snapshot->header.slot_count || contact.other == slot)
+static bool is_cell(const aabbi_snapshot_t *snapshot, collide_id_t id) {
+    return aabbi_is_cell_id(id) && aabbi_id_of_cell(aabbi_ref_of_id(id)) == id && id >> 32 &&
+           id >> 32 <= snapshot->header.last_grid_id;
+}
+
+/* ---- Lists ---- */
+
+typedef struct list_check {
+    const aabbi_snapshot_t *snapshot;
+    uint32_t slot;
+    bool was_dynamic;
+    uint64_t least_order;
+} list_check_t;
+
+static const char *contact_fault(list_check_t *check, const collide_contact_t *contact) {
+    const aabbi_snapshot_t *snapshot = check->snapshot;
+    const bool is_with_cell = aabbi_is_cell_id(contact->other);
+    uint64_t order = aabbi_ref_of_id(contact->other), layers = contact->other_layers;
+    bool any_was_dynamic = check->was_dynamic;
+    if (is_with_cell) {
+        if (!is_cell(snapshot, contact->other) || contact->began > 1)
+            return "lists an impossible cell";
+    } else {
+        const uint32_t slot = aabbi_slot_of(contact->other);
+        if (slot >= snapshot->header.used_count || slot == check->slot)
             return "lists an impossible index";
-        const aabbi_saved_slot_t other = aabbi_saved_slot(snapshot, contact.other);
-        if (!other.past_layers || !((self.state | other.state) & AABB_SAVED_WAS_DYNAMIC))
-            return "lists a collider that it cannot have seen";
-        const uint32_t key =
-            contact.other | (other.state & AABB_SAVED_WAS_DYNAMIC ? AABB_KEY_DYNAMIC : 0);
-        if (key < least_key) return "has a list that is out of order";
-        least_key = key + 1;
-        if (!is_hit(contact.hit, snapshot->header.dimensions == 2)) return "has an invalid hit";
+        const aabbi_slot_state_t other = aabbi_loaded_state(snapshot, slot);
+        order |= other.state & AABB_SAVED_WAS_DYNAMIC ? AABB_KEY_DYNAMIC : 0;
+        any_was_dynamic |= (other.state & AABB_SAVED_WAS_DYNAMIC) != 0;
+        layers = other.past_layers;
+    }
+    if (!layers || !any_was_dynamic) return "lists a collider that it cannot have seen";
+    if (order < check->least_order) return "has a list that is out of order";
+    check->least_order = order + 1;
+    return is_hit(contact->hit, snapshot->header.dimensions == 2, 1 + is_with_cell)
+               ? NULL
+               : "has an invalid hit";
+}
+
+static const char *list_fault(aabbi_snapshot_t *snapshot, const aabbi_saved_slot_t *saved,
+                              aabbi_list_reader_t *reader) {
+    const uint64_t *counts = snapshot->header.counts;
+    const uint32_t length = saved->state.list_length;
+    if (saved->cell_count > AABB_MIN(length, counts[AABB_CELL_CONTACTS] - reader->next_cell) ||
+        length - saved->cell_count > counts[AABB_CONTACTS] - reader->next_contact)
+        return "has too long a list";
+    list_check_t check = {snapshot, saved->slot, saved->state.state & AABB_SAVED_WAS_DYNAMIC, 0};
+    for (uint32_t i = 0; i < length; i++) {
+        const bool is_with_cell = i < saved->cell_count;
+        const collide_contact_t contact =
+            is_with_cell ? aabbi_saved_cell_contact(snapshot, reader->next_cell++)
+                         : aabbi_saved_contact(snapshot, reader->next_contact++);
+        if (is_with_cell != aabbi_is_cell_id(contact.other)) return "lists an impossible cell";
+        const char *fault = contact_fault(&check, &contact);
+        if (fault) return fault;
+        snapshot->began_count += contact.began;
     }
     return NULL;
 }
 
-static bool was_issued(const aabbi_snapshot_t *snapshot, collide_id_t id) {
-    return aabbi_slot_of(id) < snapshot->header.slot_count && aabbi_generation_of(id) &&
-           aabbi_generation_of(id) <= aabbi_saved_slot(snapshot, aabbi_slot_of(id)).generation;
+const char *aabbi_kept_list_fault(const aabbi_snapshot_t *snapshot, uint32_t slot) {
+    const aabbi_slot_state_t state = aabbi_loaded_state(snapshot, slot);
+    list_check_t check = {snapshot, slot, state.state & AABB_SAVED_WAS_DYNAMIC, 0};
+    const char *fault = NULL;
+    for (uint32_t i = 0; !fault && i < state.list_length; i++)
+        fault = contact_fault(&check, aabbi_list_of(&snapshot->base->contacts, slot).items + i);
+    return fault;
 }
 
-static uint64_t order_of(collide_event_t event) {
-    return (uint64_t)aabbi_slot_of(event.self) << 32 | aabbi_slot_of(event.other);
+/* ---- Events ---- */
+
+static bool was_issued(const aabbi_snapshot_t *snapshot, collide_id_t id) {
+    return aabbi_generation_of(id) &&
+           aabbi_generation_of(id) <= aabbi_loaded_state(snapshot, aabbi_slot_of(id)).generation;
 }
 
 static const char *ended_fault(const aabbi_snapshot_t *snapshot, uint32_t i) {
     const collide_event_t event = aabbi_saved_ended(snapshot, i);
-    if (!was_issued(snapshot, event.self) || !was_issued(snapshot, event.other) ||
-        aabbi_slot_of(event.self) == aabbi_slot_of(event.other))
+    const uint32_t slot = aabbi_slot_of(event.self);
+    if (!was_issued(snapshot, event.self) || slot == aabbi_slot_of(event.other) ||
+        !(is_cell(snapshot, event.other) || was_issued(snapshot, event.other)))
         return "has an impossible id";
-    if (i && order_of(event) <= order_of(aabbi_saved_ended(snapshot, i - 1)))
-        return "is out of order";
-    return NULL;
+    if (!i) return NULL;
+    const collide_event_t last = aabbi_saved_ended(snapshot, i - 1);
+    const bool is_later = aabbi_slot_of(last.self) != slot
+                              ? aabbi_slot_of(last.self) < slot
+                              : aabbi_ref_of_id(last.other) < aabbi_ref_of_id(event.other);
+    return is_later ? NULL : "is out of order";
+}
+
+/* ---- The whole ---- */
+
+/* A slot past the columns is free to be used again. */
+static bool needs_columns(const aabbi_slot_state_t *state) {
+    return !aabbi_is_blank(state) || state->generation == UINT32_MAX;
+}
+
+/* Whether there is one record or generation for each slot that needs one. */
+static bool has_each_slot(const aabbi_snapshot_t *snapshot) {
+    const aabbi_saved_header_t *header = &snapshot->header;
+    const uint32_t count = (uint32_t)header->counts[AABB_RECORDS];
+    for (uint32_t number = 0, least = 0; number < count; number++) {
+        const aabbi_saved_slot_t saved = aabbi_saved_slot(snapshot, number);
+        if (saved.slot < least || saved.slot >= header->used_count ||
+            (saved.slot >= header->slot_count && needs_columns(&saved.state)) ||
+            (header->version > 1 && !snapshot->base && aabbi_is_blank(&saved.state)))
+            return false;
+        least = saved.slot + 1;
+    }
+    const uint32_t blank_count = snapshot->base ? 0 : header->used_count - count;
+    if (header->counts[AABB_GENERATIONS] != (blank_count + 1) / 2) return false;
+    if (snapshot->base) {
+        const uint32_t old_count =
+            AABB_MIN(snapshot->base->colliders.used_count, header->used_count);
+        uint32_t number;
+        (void)aabbi_find_record(snapshot, old_count, &number);
+        return count - number == header->used_count - old_count;
+    }
+    for (uint32_t i = 0; i < blank_count + blank_count % 2; i++) {
+        const uint32_t generation =
+            aabbi_read_u32(snapshot->sections[AABB_GENERATIONS] + (size_t)i * 4);
+        if (!generation != (i == blank_count)) return false;
+    }
+    for (uint32_t slot = header->slot_count; slot < header->used_count; slot++)
+        if (aabbi_loaded_state(snapshot, slot).generation == UINT32_MAX) return false;
+    return true;
 }
 
 #define REFUSE(...) AABB_FAIL(&world->context, COLLIDE_ERROR_SNAPSHOT, function, __VA_ARGS__)
 
 static collide_status_t check_records(const collide_world_t *world, const char *function,
-                                      const aabbi_snapshot_t *snapshot) {
+                                      aabbi_snapshot_t *snapshot) {
     const aabbi_saved_header_t *header = &snapshot->header;
-    uint32_t listed = 0;
-    for (uint32_t slot = 0; slot < header->slot_count; slot++) {
-        const aabbi_saved_slot_t saved = aabbi_saved_slot(snapshot, slot);
-        const char *fault = slot_fault(&saved, header->dimensions == 2);
-        if (!fault) fault = list_fault(snapshot, slot, listed);
+    if (!has_each_slot(snapshot))
+        return REFUSE("the snapshot is inconsistent: its slots are missing or out of order");
+    aabbi_list_reader_t reader = {snapshot, 0, 0};
+    for (uint32_t number = 0; number < header->counts[AABB_RECORDS]; number++) {
+        const aabbi_saved_slot_t saved = aabbi_saved_slot(snapshot, number);
+        const char *fault = slot_fault(&saved.state, header->dimensions == 2);
+        if (!fault) fault = list_fault(snapshot, &saved, &reader);
         if (fault)
-            return REFUSE("the snapshot is inconsistent: slot %lu %s", (unsigned long)slot, fault);
-        listed += saved.list_length;
+            return REFUSE("the snapshot is inconsistent: slot %lu %s", (unsigned long)saved.slot,
+                          fault);
     }
-    if (listed != header->contact_count)
+    if (reader.next_contact != header->counts[AABB_CONTACTS] ||
+        reader.next_cell != header->counts[AABB_CELL_CONTACTS])
         return REFUSE("the snapshot is inconsistent: some contacts are in no list");
-    for (uint32_t i = 0; i < header->ended_count; i++) {
+    for (uint32_t i = 0; i < header->counts[AABB_ENDED]; i++) {
         const char *fault = ended_fault(snapshot, i);
         if (fault)
             return REFUSE("the snapshot is inconsistent: event %lu %s", (unsigned long)i, fault);
     }
-    return COLLIDE_OK;
+    const char *fault = aabbi_grids_fault(snapshot);
+    return fault ? REFUSE("the snapshot is inconsistent: %s", fault) : COLLIDE_OK;
 }
 
 static bool checksum_holds(const uint8_t *bytes, size_t size) {
-    const uint8_t *end = bytes + size - AABB_CHECKSUM_SIZE;
+    const uint8_t *end = bytes + size - AABB_WORD_SIZE;
     aabbi_checksum_t sum = AABB_CHECKSUM_START;
     for (; bytes < end; bytes += AABB_WORD_SIZE)
         sum = aabbi_checksum_add(sum, aabbi_read_u64(bytes));
     return aabbi_checksum_end(sum) == aabbi_read_u64(end);
+}
+
+static aabbi_saved_header_t read_header(const uint8_t *bytes, uint32_t version) {
+    aabbi_saved_header_t header = {.version = version,
+                                   .dimensions = aabbi_read_u32(bytes + 12),
+                                   .used_count = aabbi_read_u32(bytes + 16)};
+    if (version == 1) {
+        header.counts[AABB_RECORDS] = header.slot_count = header.used_count;
+        header.counts[AABB_CONTACTS] = aabbi_read_u32(bytes + 20);
+        header.counts[AABB_ENDED] = aabbi_read_u32(bytes + 24);
+        header.baseline = aabbi_read_u32(bytes + 28); /* It must be 0 in either case. */
+        return header;
+    }
+    header.slot_count = aabbi_read_u32(bytes + 20);
+    header.is_changes = aabbi_read_u32(bytes + 24);
+    header.last_grid_id = aabbi_read_u32(bytes + 28);
+    header.baseline = aabbi_read_u64(bytes + 32);
+    for (size_t section = 0; section < AABB_SECTION_COUNT; section++) {
+        const uint64_t count = aabbi_read_u64(bytes + 40 + section * AABB_WORD_SIZE);
+        header.counts[section] = AABB_MIN(count, (uint64_t)1 << 48);
+    }
+    return header;
+}
+
+static bool is_possible(const aabbi_saved_header_t *header) {
+    const uint64_t *counts = header->counts;
+    return header->version && (header->dimensions == 2 || header->dimensions == 3) &&
+           header->is_changes <= 1 && (header->is_changes || !header->baseline) &&
+           header->used_count <= AABB_MAX_SLOTS && header->slot_count <= header->used_count &&
+           counts[AABB_RECORDS] <= header->used_count && counts[AABB_ENDED] <= INT32_MAX &&
+           counts[AABB_CONTACTS] + counts[AABB_CELL_CONTACTS] <= INT32_MAX;
 }
 
 collide_status_t aabbi_open_snapshot(const collide_world_t *world, const char *function,
@@ -114,29 +241,32 @@ collide_status_t aabbi_open_snapshot(const collide_world_t *world, const char *f
                                      aabbi_snapshot_t *snapshot) {
     if (size >= AABB_WORD_SIZE && aabbi_read_u64(bytes) != AABB_SNAPSHOT_MAGIC)
         return REFUSE("the bytes are not a snapshot: they do not start with AABBSNAP");
-    if (size < AABB_HEADER_SIZE)
-        return REFUSE("the snapshot is truncated: %lu bytes hold no header", (unsigned long)size);
-    const aabbi_saved_header_t header = {aabbi_read_u32(bytes + 8),  aabbi_read_u32(bytes + 12),
-                                         aabbi_read_u32(bytes + 16), aabbi_read_u32(bytes + 20),
-                                         aabbi_read_u32(bytes + 24), aabbi_read_u32(bytes + 28)};
-    if (header.version > AABB_SNAPSHOT_VERSION)
+    const uint32_t version = size < aabbi_header_size(1) ? 1 : aabbi_read_u32(bytes + 8);
+    if (version > AABB_SNAPSHOT_VERSION)
         return REFUSE(
             "the snapshot has format %lu, from a newer release; libaabb %s reads up to %d",
-            (unsigned long)header.version, aabb_version(), AABB_SNAPSHOT_VERSION);
-    const uint64_t stated_size = aabbi_snapshot_size(&header);
+            (unsigned long)version, aabb_version(), AABB_SNAPSHOT_VERSION);
+    if (size < aabbi_header_size(version))
+        return REFUSE("the snapshot is truncated: %lu bytes hold no header", (unsigned long)size);
+    *snapshot = (aabbi_snapshot_t){.header = read_header(bytes, version)};
+    const aabbi_saved_header_t *header = &snapshot->header;
+    const uint64_t stated_size = aabbi_snapshot_size(header);
     if (size != stated_size)
         return REFUSE("the snapshot is %s: size is %.0f bytes, and its header says %.0f",
                       size < stated_size ? "truncated" : "followed by other bytes", (double)size,
                       (double)stated_size);
     if (!checksum_holds(bytes, size))
         return REFUSE("the snapshot is damaged: its checksum does not match");
-    if (!header.version || header.reserved || (header.dimensions != 2 && header.dimensions != 3) ||
-        header.slot_count > AABB_MAX_SLOTS || header.ended_count > INT32_MAX)
+    if (!is_possible(header))
         return REFUSE("the snapshot is inconsistent: its header is impossible");
-
-    snapshot->header = header;
-    snapshot->slots = bytes + AABB_HEADER_SIZE;
-    snapshot->contacts = snapshot->slots + (size_t)header.slot_count * AABB_SLOT_SIZE;
-    snapshot->ended = snapshot->contacts + (size_t)header.contact_count * AABB_CONTACT_SIZE;
+    if (header->is_changes) {
+        snapshot->base = world->baseline.world;
+        if (!snapshot->base || world->baseline.checksum != header->baseline ||
+            snapshot->base->form.is_2d != (header->dimensions == 2))
+            return REFUSE("the snapshot holds changes from %s",
+                          snapshot->base ? "another baseline"
+                                         : "a baseline, and this world has none");
+    }
+    aabbi_find_sections(snapshot, bytes);
     return check_records(world, function, snapshot);
 }

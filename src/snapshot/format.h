@@ -1,56 +1,69 @@
-/* The snapshot format, which docs/snapshots.md lays out: little-endian 64-bit words, in records of
- * fixed size, so that a snapshot can be checked whole before anything is allocated. */
+/* The snapshot formats, which docs/snapshots.md lays out: little-endian 64-bit words, in records of
+ * fixed size, so that a snapshot can be checked whole before anything is allocated. Format 1 is
+ * read as a format 2 with a record for every slot, and with only its first sections. */
 #ifndef AABB_SNAPSHOT_FORMAT_H
 #define AABB_SNAPSHOT_FORMAT_H
+
+#include <aabb/snapshot.h>
 
 #include "base/bytes.h"
 #include "world/world.h"
 
 #define AABB_SNAPSHOT_MAGIC 0x50414E5342424141U /* "AABBSNAP" */
 
-enum { AABB_SNAPSHOT_VERSION = 1 };
+enum { AABB_SNAPSHOT_VERSION = 2, AABB_WORD_SIZE = 8 };
 
-enum {
-    AABB_WORD_SIZE = 8,
-    AABB_HEADER_SIZE = 4 * AABB_WORD_SIZE,
-    AABB_SLOT_SIZE = 12 * AABB_WORD_SIZE,
-    AABB_CONTACT_SIZE = 2 * AABB_WORD_SIZE,
-    AABB_ENDED_SIZE = 5 * AABB_WORD_SIZE,
-    AABB_CHECKSUM_SIZE = AABB_WORD_SIZE
-};
-
-/* A slot's state. */
-enum { AABB_SAVED_LIVE = 1 << 0, AABB_SAVED_WAS_DYNAMIC = 1 << 1 };
+/* In the order in which they lie. */
+typedef enum aabbi_section {
+    AABB_RECORDS,
+    AABB_CONTACTS,
+    AABB_ENDED,
+    AABB_CELL_CONTACTS,
+    AABB_GENERATIONS, /* Two to a record. */
+    AABB_TILES,
+    AABB_GRIDS,
+    AABB_KINDS, /* Eight to a record. */
+    AABB_REMOVED_GRIDS,
+    AABB_CELL_EDITS,
+    AABB_SECTION_COUNT
+} aabbi_section_t;
 
 /* Set in a contact's index. */
 #define AABB_SAVED_BEGAN 0x80000000U
 
 typedef struct aabbi_saved_header {
-    uint32_t version, dimensions, slot_count, contact_count, ended_count, reserved;
+    uint32_t version, dimensions;
+    uint32_t used_count, slot_count; /* As the colliders have them. */
+    uint32_t is_changes, last_grid_id;
+    uint64_t baseline; /* Its checksum, in a snapshot of changes. */
+    uint64_t counts[AABB_SECTION_COUNT];
 } aabbi_saved_header_t;
 
-/* A free slot's present is all zeros. So is the past of one that took no part in the last step. */
-typedef struct aabbi_saved_slot {
-    uint32_t generation, state;
-    uint32_t past_generation, list_length;
-    uint64_t past_layers, past_user;
-    aabb_box_t box;
-    aabb_vec_t size;
-    uint32_t flags;
-    uint64_t layers, mask, user;
-} aabbi_saved_slot_t;
-
-/* A snapshot's sections. */
-typedef struct aabbi_snapshot {
-    aabbi_saved_header_t header;
-    const uint8_t *slots, *contacts, *ended;
-} aabbi_snapshot_t;
-
-AABB_INLINE uint64_t aabbi_snapshot_size(const aabbi_saved_header_t *header) {
-    return AABB_HEADER_SIZE + (uint64_t)header->slot_count * AABB_SLOT_SIZE +
-           (uint64_t)header->contact_count * AABB_CONTACT_SIZE +
-           (uint64_t)header->ended_count * AABB_ENDED_SIZE + AABB_CHECKSUM_SIZE;
+AABB_INLINE size_t aabbi_header_size(uint32_t version) {
+    return AABB_WORD_SIZE * (version == 1 ? (size_t)4 : 5 + (size_t)AABB_SECTION_COUNT);
 }
+
+AABB_INLINE size_t aabbi_record_size(uint32_t version, int section) {
+    static const uint8_t words[AABB_SECTION_COUNT] = {13, 2, 5, 5, 1, 8, 8, 1, 1, 1};
+    return AABB_WORD_SIZE * (size_t)(words[section] - (version == 1 && section == AABB_RECORDS));
+}
+
+/* No count is above 2^48. */
+AABB_INLINE uint64_t aabbi_snapshot_size(const aabbi_saved_header_t *header) {
+    uint64_t size = aabbi_header_size(header->version) + AABB_WORD_SIZE;
+    for (int section = 0; section < AABB_SECTION_COUNT; section++)
+        size += header->counts[section] * aabbi_record_size(header->version, section);
+    return size;
+}
+
+AABB_INLINE uint64_t aabbi_kind_words(const aabbi_grid_shape_t *shape) {
+    return (aabbi_cell_count(shape) + AABB_WORD_SIZE - 1) / AABB_WORD_SIZE;
+}
+
+/* A cell edit is a word: the entry of a grid in the baseline, a cell's number, and a kind. */
+enum { AABB_EDIT_NUMBER_AT = 8, AABB_EDIT_ENTRY_AT = AABB_EDIT_NUMBER_AT + AABB_CELL_NUMBER_BITS };
+
+_Static_assert(AABB_MAX_GRIDS == 1 << (64 - AABB_EDIT_ENTRY_AT), "an entry fits an edit");
 
 /* ---- The checksum ---- */
 
@@ -78,52 +91,115 @@ AABB_INLINE uint64_t aabbi_checksum_end(aabbi_checksum_t sum) {
     return aabbi_scramble(aabbi_scramble(half ^ sum.third) ^ sum.fourth);
 }
 
-/* ---- Reading records ---- */
+/* ---- read.c ---- */
 
-AABB_INLINE aabb_vec_t aabbi_read_vec(const uint8_t *at) {
-    return (aabb_vec_t){aabbi_bits_float(aabbi_read_u32(at)),
-                        aabbi_bits_float(aabbi_read_u32(at + 4)),
-                        aabbi_bits_float(aabbi_read_u32(at + 8))};
+typedef struct aabbi_snapshot {
+    aabbi_saved_header_t header;
+    const uint8_t *sections[AABB_SECTION_COUNT];
+    const collide_world_t *base; /* What a snapshot of changes leaves out is as it is here. */
+    uint32_t began_count;
+} aabbi_snapshot_t;
+
+AABB_INLINE const uint8_t *aabbi_record_at(const aabbi_snapshot_t *snapshot,
+                                           aabbi_section_t section, uint64_t number) {
+    return snapshot->sections[section] +
+           (size_t)number * aabbi_record_size(snapshot->header.version, (int)section);
 }
 
-AABB_INLINE aabbi_saved_slot_t aabbi_saved_slot(const aabbi_snapshot_t *snapshot, uint32_t slot) {
-    const uint8_t *at = snapshot->slots + (size_t)slot * AABB_SLOT_SIZE;
-    return (aabbi_saved_slot_t){.generation = aabbi_read_u32(at),
-                                .state = aabbi_read_u32(at + 4),
-                                .past_generation = aabbi_read_u32(at + 8),
-                                .list_length = aabbi_read_u32(at + 12),
-                                .past_layers = aabbi_read_u64(at + 16),
-                                .past_user = aabbi_read_u64(at + 24),
-                                .box = {aabbi_read_vec(at + 32), aabbi_read_vec(at + 44)},
-                                .size = aabbi_read_vec(at + 56),
-                                .flags = aabbi_read_u32(at + 68),
-                                .layers = aabbi_read_u64(at + 72),
-                                .mask = aabbi_read_u64(at + 80),
-                                .user = aabbi_read_u64(at + 88)};
+AABB_INLINE uint64_t aabbi_saved_word(const aabbi_snapshot_t *snapshot, aabbi_section_t section,
+                                      uint64_t number) {
+    return aabbi_read_u64(aabbi_record_at(snapshot, section, number));
 }
 
-AABB_INLINE aabbi_saved_contact_t aabbi_saved_contact(const aabbi_snapshot_t *snapshot,
-                                                      uint32_t i) {
-    const uint8_t *at = snapshot->contacts + (size_t)i * AABB_CONTACT_SIZE;
-    return (aabbi_saved_contact_t){aabbi_read_u32(at) & ~AABB_SAVED_BEGAN,
-                                   (aabbi_read_u32(at) & AABB_SAVED_BEGAN) != 0,
-                                   aabbi_read_vec(at + 4)};
-}
+typedef struct aabbi_saved_slot {
+    uint32_t slot, cell_count; /* Its list starts with this many cells. */
+    aabbi_slot_state_t state;
+} aabbi_saved_slot_t;
 
-AABB_INLINE collide_event_t aabbi_saved_ended(const aabbi_snapshot_t *snapshot, uint32_t i) {
-    const uint8_t *at = snapshot->ended + (size_t)i * AABB_ENDED_SIZE;
-    return (collide_event_t){.self = aabbi_read_u64(at),
-                             .other = aabbi_read_u64(at + 8),
-                             .self_user = aabbi_read_u64(at + 16),
-                             .other_user = aabbi_read_u64(at + 24),
-                             .other_layers = aabbi_read_u64(at + 32),
-                             .kind = COLLIDE_ENDED};
-}
+typedef struct aabbi_saved_tile {
+    uint32_t kind, is_defined;
+    collide_tile_t tile;
+} aabbi_saved_tile_t;
 
-/* ---- check.c ---- */
+typedef struct aabbi_saved_grid {
+    uint32_t id;
+    aabbi_grid_shape_t shape;
+} aabbi_saved_grid_t;
+
+/* It has its header, which fits the bytes. */
+void aabbi_find_sections(aabbi_snapshot_t *snapshot, const uint8_t *bytes);
+aabbi_saved_slot_t aabbi_saved_slot(const aabbi_snapshot_t *snapshot, uint32_t number);
+/* Whether a slot has a record. `number` gets how many records are of lower slots. */
+bool aabbi_find_record(const aabbi_snapshot_t *snapshot, uint32_t slot, uint32_t *number);
+/* What a load gives any slot. */
+aabbi_slot_state_t aabbi_loaded_state(const aabbi_snapshot_t *snapshot, uint32_t slot);
+/* Of a collider, it has only the slot, for an id. */
+collide_contact_t aabbi_saved_contact(const aabbi_snapshot_t *snapshot, uint32_t number);
+collide_contact_t aabbi_saved_cell_contact(const aabbi_snapshot_t *snapshot, uint32_t number);
+collide_event_t aabbi_saved_ended(const aabbi_snapshot_t *snapshot, uint32_t number);
+aabbi_saved_tile_t aabbi_saved_tile(const aabbi_snapshot_t *snapshot, uint32_t number);
+aabbi_saved_grid_t aabbi_saved_grid(const aabbi_snapshot_t *snapshot, uint32_t number);
+
+/* ---- check.c and check_grids.c. A fault is what is wrong, in words, or NULL. ---- */
 
 /* Finds the sections, if the bytes are a whole and consistent snapshot. If not, reports why. */
 collide_status_t aabbi_open_snapshot(const collide_world_t *world, const char *function,
                                      const uint8_t *bytes, size_t size, aabbi_snapshot_t *snapshot);
+/* Of a slot that has no record, and so keeps its list from the baseline. */
+const char *aabbi_kept_list_fault(const aabbi_snapshot_t *snapshot, uint32_t slot);
+const char *aabbi_grids_fault(const aabbi_snapshot_t *snapshot);
+bool aabbi_removes_grid(const aabbi_snapshot_t *snapshot, uint32_t entry);
+
+AABB_INLINE collide_status_t aabbi_check_contact_count(const collide_world_t *world,
+                                                       const char *function, uint64_t count) {
+    if (count <= world->context.max_contacts) return COLLIDE_OK;
+    return AABB_FAIL(&world->context, COLLIDE_ERROR_LIMIT, function,
+                     "the snapshot has %lu contacts, more than max_contacts (%lu)",
+                     (unsigned long)count, (unsigned long)world->context.max_contacts);
+}
+
+/* ---- load.c ---- */
+
+/* How far a load has read the lists. */
+typedef struct aabbi_list_reader {
+    const aabbi_snapshot_t *snapshot;
+    uint32_t next_contact, next_cell;
+} aabbi_list_reader_t;
+
+aabbi_saved_results_t aabbi_results_of(aabbi_list_reader_t *reader, const uint32_t *slots,
+                                       uint32_t slot_count);
+/* Leaves it dirty, and leaves its list and its place in the trees to the caller. */
+void aabbi_load_slot(aabbi_colliders_t *colliders, uint32_t slot, const aabbi_slot_state_t *state);
+/* Gives `to` the contents of `from`, which may be itself, in fresh memory. The columns end at the
+ * last slot that needs them if it `trims`. On failure nothing has changed. */
+bool aabbi_copy_contents(collide_world_t *to, const collide_world_t *from, bool trims);
+
+/* ---- load_changes.c ---- */
+
+/* For a world of the baseline's dimensions. On failure nothing has changed. Reports all but a lack
+ * of memory. */
+collide_status_t aabbi_load_changes(collide_world_t *world, const char *function,
+                                    const aabbi_snapshot_t *snapshot);
+
+/* ---- load_grids.c: the grids' part in that, in a half that can fail and one that cannot ---- */
+
+/* Grids that have been prepared, with the ids that they are to have. */
+typedef struct aabbi_new_grids {
+    aabbi_grid_entry_t *items;
+    uint32_t count;
+} aabbi_new_grids_t;
+
+/* Hands them on, in the arena. Even on failure they must be cancelled, unless they are loaded. */
+bool aabbi_prepare_grids(collide_world_t *world, const aabbi_snapshot_t *snapshot,
+                         aabbi_new_grids_t *grids);
+void aabbi_cancel_grids(collide_world_t *world, aabbi_new_grids_t grids);
+void aabbi_load_grids(collide_world_t *world, const aabbi_snapshot_t *snapshot,
+                      aabbi_new_grids_t grids);
+
+/* ---- save.c ---- */
+
+/* Saves all of a world to a buffer that is then the caller's, and opens it. */
+bool aabbi_save_and_open(const collide_world_t *world, aabbi_allocator_t *allocator,
+                         aabbi_buffer_t *buffer, aabbi_snapshot_t *snapshot);
 
 #endif

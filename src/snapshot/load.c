@@ -1,92 +1,181 @@
-/* Loading a snapshot that has been checked. The world's old contents are kept aside until the new
- * ones are whole. Every slot comes back dirty, so the next step trusts nothing that the bytes say
- * about who overlaps whom. */
-#include <aabb/snapshot.h>
-
+/* Loading a whole snapshot that has been checked. The world's old contents are kept aside until the
+ * new ones are whole. Every slot comes back dirty, so the next step trusts nothing that the bytes
+ * say about who overlaps whom. */
 #include "snapshot/format.h"
 
-static bool same_bits(aabb_vec_t a, aabb_vec_t b) {
-    return aabbi_float_bits(a.x) == aabbi_float_bits(b.x) &&
-           aabbi_float_bits(a.y) == aabbi_float_bits(b.y) &&
-           aabbi_float_bits(a.z) == aabbi_float_bits(b.z);
+void aabbi_load_slot(aabbi_colliders_t *colliders, uint32_t slot, const aabbi_slot_state_t *state) {
+    const bool is_live = state->state & AABB_SAVED_LIVE;
+    const collide_id_t past_id =
+        state->past_generation ? aabbi_id_of(slot, state->past_generation) : COLLIDE_NONE;
+    (void)aabbi_mark_dirty(colliders, slot);
+    aabbi_set_generation(colliders, slot, state->generation);
+    aabbi_set_past_identity(colliders, slot,
+                            (aabbi_identity_t){past_id, state->past_user, state->past_layers});
+    colliders->count += (uint32_t)is_live - (colliders->ids[slot] != COLLIDE_NONE);
+    colliders->ids[slot] = is_live ? aabbi_id_of(slot, state->generation) : COLLIDE_NONE;
+    colliders->boxes[slot] = state->box;
+    colliders->layers[slot] = state->layers;
+    colliders->masks[slot] = state->mask;
+    colliders->users[slot] = state->user;
+    colliders->flags[slot] = state->flags;
+    colliders->sizes[slot] = state->size;
+    colliders->marks[slot] =
+        (uint8_t)(AABB_CHANGED | AABB_DIRTY |
+                  (state->state & AABB_SAVED_WAS_DYNAMIC ? AABB_WAS_DYNAMIC : 0) |
+                  (is_live && state->generation != state->past_generation ? AABB_NEW_ID : 0) |
+                  (aabbi_same_bits(state->size, aabb_size(state->box)) ? 0 : AABB_REMEMBERS_SIZE));
+    aabbi_set_vacant(colliders, slot, !is_live && state->generation != UINT32_MAX);
 }
 
-static void load_slot(aabbi_colliders_t *colliders, uint32_t slot,
-                      const aabbi_saved_slot_t *saved) {
-    aabbi_set_generation(colliders, slot, saved->generation);
-    const collide_id_t past_id =
-        saved->past_generation ? aabbi_id_of(slot, saved->past_generation) : COLLIDE_NONE;
-    aabbi_set_past_identity(colliders, slot,
-                            (aabbi_identity_t){past_id, saved->past_user, saved->past_layers});
-    if (saved->state & AABB_SAVED_WAS_DYNAMIC) colliders->marks[slot] = AABB_WAS_DYNAMIC;
-    (void)aabbi_mark_dirty(colliders, slot);
-    if (!(saved->state & AABB_SAVED_LIVE)) {
-        aabbi_give_slot(colliders, slot);
+/* ---- Results ---- */
+
+static uint32_t list_length(void *reader, uint32_t slot) {
+    return aabbi_loaded_state(((const aabbi_list_reader_t *)reader)->snapshot, slot).list_length;
+}
+
+static void write_list(void *data, uint32_t slot, collide_contact_t *contacts) {
+    aabbi_list_reader_t *reader = data;
+    const aabbi_snapshot_t *snapshot = reader->snapshot;
+    uint32_t number;
+    if (!aabbi_find_record(snapshot, slot, &number)) {
+        const collide_contacts_t list = aabbi_list_of(&snapshot->base->contacts, slot);
+        for (size_t i = 0; i < list.count; i++) contacts[i] = list.items[i];
         return;
     }
-    colliders->count++;
-    if (saved->generation != saved->past_generation) colliders->marks[slot] |= AABB_NEW_ID;
-    colliders->ids[slot] = aabbi_id_of(slot, saved->generation);
-    colliders->boxes[slot] = saved->box;
-    colliders->layers[slot] = saved->layers;
-    colliders->masks[slot] = saved->mask;
-    colliders->users[slot] = saved->user;
-    colliders->flags[slot] = saved->flags;
-    colliders->sizes[slot] = saved->size;
-    if (!same_bits(saved->size, aabb_size(saved->box)))
-        colliders->marks[slot] |= AABB_REMEMBERS_SIZE;
+    const aabbi_saved_slot_t saved = aabbi_saved_slot(snapshot, number);
+    for (uint32_t i = 0; i < saved.state.list_length; i++)
+        contacts[i] = i < saved.cell_count ? aabbi_saved_cell_contact(snapshot, reader->next_cell++)
+                                           : aabbi_saved_contact(snapshot, reader->next_contact++);
 }
 
-static uint32_t list_length(const void *snapshot, uint32_t slot) {
-    return aabbi_saved_slot(snapshot, slot).list_length;
+static collide_event_t ended_event(void *reader, uint32_t number) {
+    return aabbi_saved_ended(((const aabbi_list_reader_t *)reader)->snapshot, number);
 }
 
-static aabbi_saved_contact_t contact(const void *snapshot, uint32_t number) {
-    return aabbi_saved_contact(snapshot, number);
+aabbi_saved_results_t aabbi_results_of(aabbi_list_reader_t *reader, const uint32_t *slots,
+                                       uint32_t slot_count) {
+    const aabbi_snapshot_t *snapshot = reader->snapshot;
+    return (aabbi_saved_results_t){reader,
+                                   slots,
+                                   slot_count,
+                                   (uint32_t)snapshot->header.counts[AABB_ENDED],
+                                   snapshot->began_count,
+                                   list_length,
+                                   write_list,
+                                   ended_event};
 }
 
-static collide_event_t ended_event(const void *snapshot, uint32_t number) {
-    return aabbi_saved_ended(snapshot, number);
-}
+/* ---- Filling empty contents ---- */
 
-static bool fill(collide_world_t *world, const aabbi_snapshot_t *snapshot) {
-    const uint32_t slot_count = snapshot->header.slot_count;
-    if (!aabbi_world_reserve_slots(world, AABB_MAX(slot_count, world->least_capacity)))
+static bool fill_slots(collide_world_t *world, const aabbi_snapshot_t *snapshot) {
+    const aabbi_saved_header_t *header = &snapshot->header;
+    aabbi_colliders_t *colliders = &world->colliders;
+    if (!aabbi_baseline_reserve_slots(world, header->used_count) ||
+        !aabbi_reserve_generations(colliders, header->used_count) ||
+        !aabbi_world_reserve_slots(world, AABB_MAX(header->slot_count, world->least_capacity)))
         return false;
-    for (uint32_t slot = 0; slot < slot_count; slot++) {
-        const aabbi_saved_slot_t saved = aabbi_saved_slot(snapshot, slot);
-        load_slot(&world->colliders, aabbi_create_slot(&world->colliders), &saved);
+    for (uint32_t slot = 0; slot < header->used_count; slot++) {
+        const aabbi_slot_state_t state = aabbi_loaded_state(snapshot, slot);
+        if (slot < header->slot_count)
+            aabbi_load_slot(colliders, aabbi_create_slot(colliders), &state);
+        colliders->generations[slot] = state.generation;
     }
-    const aabbi_saved_results_t results = {snapshot, list_length, contact, ended_event,
-                                           snapshot->header.ended_count};
-    return aabbi_contacts_restore(&world->contacts, &results) &&
-           aabbi_broadphase_build(&world->broadphase);
+    colliders->used_count = header->used_count;
+    return true;
 }
 
-static bool replace_contents(collide_world_t *world, const aabbi_snapshot_t *snapshot) {
-    collide_world_t old = *world;
-    aabbi_world_init_contents(world, snapshot->header.dimensions);
-    if (fill(world, snapshot)) {
-        aabbi_world_free_contents(&old);
-        return true;
+static bool fill_grids(aabbi_grids_t *grids, const aabbi_snapshot_t *snapshot) {
+    const uint64_t *counts = snapshot->header.counts;
+    if (counts[AABB_TILES] && !aabbi_grids_reserve_tiles(grids)) return false;
+    for (uint32_t number = 0; number < counts[AABB_TILES]; number++) {
+        const aabbi_saved_tile_t saved = aabbi_saved_tile(snapshot, number);
+        aabbi_grids_set_tile(grids, (uint8_t)saved.kind, &saved.tile);
     }
-    aabbi_world_free_contents(world);
+    grids->last_id = snapshot->header.last_grid_id;
+    uint64_t word = 0;
+    for (uint32_t number = 0; number < counts[AABB_GRIDS]; number++) {
+        const aabbi_saved_grid_t saved = aabbi_saved_grid(snapshot, number);
+        const uint32_t place =
+            aabbi_grids_prepare(grids, &saved.shape, aabbi_record_at(snapshot, AABB_KINDS, word));
+        if (place == AABB_NO_PLACE) return false;
+        (void)aabbi_grids_add(grids, place, saved.id);
+        word += aabbi_kind_words(&saved.shape);
+    }
+    return true;
+}
+
+static bool fill_lists(collide_world_t *world, const aabbi_snapshot_t *snapshot) {
+    aabbi_list_reader_t reader = {snapshot, 0, 0};
+    const aabbi_saved_results_t results =
+        aabbi_results_of(&reader, NULL, snapshot->header.slot_count);
+    aabbi_contact_plan_t plan;
+    const aabbi_scope_t scope = aabbi_open_scope(&world->context.arena);
+    const bool has_room = aabbi_contacts_plan_restore(&world->contacts, &results, &plan);
+    if (has_room) aabbi_contacts_restore(&plan, &results);
+    aabbi_close_scope(&world->context.arena, scope);
+    return has_room;
+}
+
+/* Loads a whole snapshot, and then any changes. */
+static collide_status_t replace_contents(collide_world_t *world, const char *function,
+                                         const aabbi_snapshot_t *whole,
+                                         const aabbi_snapshot_t *changes) {
+    collide_world_t old = *world;
+    aabbi_world_init_contents(world, whole->header.dimensions);
+    collide_status_t status = fill_slots(world, whole) && fill_grids(&world->grids, whole) &&
+                                      fill_lists(world, whole) &&
+                                      aabbi_broadphase_build(&world->broadphase)
+                                  ? COLLIDE_OK
+                                  : COLLIDE_ERROR_MEMORY;
+    if (!status && world->baseline.world) aabbi_baseline_compare_all(world);
+    if (!status && changes) status = aabbi_load_changes(world, function, changes);
+    aabbi_world_free_contents(status ? world : &old);
+    if (!status) return COLLIDE_OK;
     old.context = world->context;
+    old.baseline = world->baseline;
     *world = old;
-    return false;
+    if (changes) aabbi_baseline_compare_all(world);
+    return status;
+}
+
+static uint32_t needed_slots(const aabbi_colliders_t *colliders) {
+    uint32_t count = colliders->slot_count;
+    while (count && aabbi_bits_has(colliders->vacant, count - 1) &&
+           colliders->past_ids[count - 1] == COLLIDE_NONE)
+        count--;
+    return count;
+}
+
+static collide_status_t copy_contents(collide_world_t *to, const char *function,
+                                      const collide_world_t *from, bool trims,
+                                      const aabbi_snapshot_t *changes) {
+    aabbi_buffer_t buffer = {0};
+    aabbi_snapshot_t whole;
+    if (!aabbi_save_and_open(from, &to->context.allocator, &buffer, &whole))
+        return COLLIDE_ERROR_MEMORY;
+    if (trims) whole.header.slot_count = needed_slots(&from->colliders);
+    const collide_status_t status = replace_contents(to, function, &whole, changes);
+    aabbi_buffer_free(&to->context.allocator, &buffer);
+    return status;
+}
+
+bool aabbi_copy_contents(collide_world_t *to, const collide_world_t *from, bool trims) {
+    return copy_contents(to, "", from, trims, NULL) == COLLIDE_OK;
 }
 
 collide_status_t collide_world_load(collide_world_t *world, const void *buffer, size_t size) {
     if (!aabbi_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
     if (!buffer) return aabbi_fail_null(&world->context, __func__, "buffer");
     aabbi_snapshot_t snapshot;
-    const collide_status_t status = aabbi_open_snapshot(world, __func__, buffer, size, &snapshot);
+    collide_status_t status = aabbi_open_snapshot(world, __func__, buffer, size, &snapshot);
     if (status) return status;
-    if (snapshot.header.contact_count > world->context.max_contacts)
-        return AABB_FAIL(&world->context, COLLIDE_ERROR_LIMIT, __func__,
-                         "the snapshot has %lu contacts, more than max_contacts (%lu)",
-                         (unsigned long)snapshot.header.contact_count,
-                         (unsigned long)world->context.max_contacts);
-    return replace_contents(world, &snapshot) ? COLLIDE_OK
-                                              : aabbi_fail_memory(&world->context, __func__);
+    const uint64_t *counts = snapshot.header.counts;
+    status = aabbi_check_contact_count(world, __func__,
+                                       counts[AABB_CONTACTS] + counts[AABB_CELL_CONTACTS]);
+    if (status) return status;
+    status = !snapshot.base ? replace_contents(world, __func__, &snapshot, NULL)
+             : snapshot.base->form.is_2d == world->form.is_2d
+                 ? aabbi_load_changes(world, __func__, &snapshot)
+                 : copy_contents(world, __func__, snapshot.base, false, &snapshot);
+    return status == COLLIDE_ERROR_MEMORY ? aabbi_fail_memory(&world->context, __func__) : status;
 }

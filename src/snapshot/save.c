@@ -1,15 +1,21 @@
-/* Writing a snapshot. Worlds that would behave alike write the same words, however they got there,
- * so the same pass with no buffer gives the checksum for desyncs. */
-#include <aabb/snapshot.h>
-
+/* Writing a snapshot, of a whole world or of what differs from its baseline. Worlds that would
+ * behave alike write the same words, however they got there. One pass over a section counts its
+ * records, writes them, or only sums them for finding desyncs. */
 #include "snapshot/format.h"
 
 typedef struct writer {
-    uint8_t *at; /* NULL to only sum, and then `user` values count as 0. */
+    const collide_world_t *world;
+    bool is_changes;
+    bool is_exact; /* If not, `user` values and the length of the columns count as 0. */
+    bool only_counts;
+    uint8_t *at; /* May be NULL. */
+    uint64_t word_count;
     aabbi_checksum_t sum;
 } writer_t;
 
 AABB_INLINE void put(writer_t *writer, uint64_t word) {
+    writer->word_count++;
+    if (writer->only_counts) return;
     writer->sum = aabbi_checksum_add(writer->sum, word);
     if (!writer->at) return;
     uint8_t bytes[AABB_WORD_SIZE];
@@ -27,95 +33,341 @@ AABB_INLINE void put_floats(writer_t *writer, float first, float second) {
     put_halves(writer, aabbi_float_bits(first), aabbi_float_bits(second));
 }
 
-AABB_INLINE void put_user(writer_t *writer, uint64_t user) { put(writer, writer->at ? user : 0); }
-
-static aabbi_saved_header_t header_of(const collide_world_t *world) {
-    const collide_event_t *events = world->contacts.events;
-    uint32_t ended_count = 0;
-    while (ended_count < world->contacts.event_count && events[ended_count].kind == COLLIDE_ENDED)
-        ended_count++;
-    return (aabbi_saved_header_t){.version = AABB_SNAPSHOT_VERSION,
-                                  .dimensions = world->form.is_2d ? 2 : 3,
-                                  .slot_count = world->colliders.slot_count,
-                                  .contact_count = world->contacts.count,
-                                  .ended_count = ended_count};
+AABB_INLINE void put_user(writer_t *writer, uint64_t user) {
+    put(writer, writer->is_exact ? user : 0);
 }
 
-AABB_INLINE void put_slot(writer_t *writer, const collide_world_t *world, uint32_t slot) {
-    const bool took_part = world->colliders.past_ids[slot] != COLLIDE_NONE;
-    const bool was_dynamic = took_part && world->colliders.marks[slot] & AABB_WAS_DYNAMIC;
-    const aabb_box_t box = world->colliders.boxes[slot];
-    const aabb_vec_t size = aabbi_true_size(&world->colliders, slot);
-    put_halves(writer, world->colliders.generations[slot],
-               (world->colliders.ids[slot] != COLLIDE_NONE ? AABB_SAVED_LIVE : 0U) |
-                   (was_dynamic ? AABB_SAVED_WAS_DYNAMIC : 0U));
-    put_halves(writer, aabbi_generation_of(world->colliders.past_ids[slot]),
-               world->colliders.lists[slot].count);
-    put(writer, took_part ? world->colliders.past_identities[slot].layers : 0);
-    put_user(writer, took_part ? world->colliders.past_identities[slot].user : 0);
+AABB_INLINE void put_box(writer_t *writer, aabb_box_t box) {
     put_floats(writer, box.min.x, box.min.y);
     put_floats(writer, box.min.z, box.max.x);
     put_floats(writer, box.max.y, box.max.z);
-    put_floats(writer, size.x, size.y);
-    put_halves(writer, aabbi_float_bits(size.z), world->colliders.flags[slot]);
-    put(writer, world->colliders.layers[slot]);
-    put(writer, world->colliders.masks[slot]);
-    put_user(writer, world->colliders.users[slot]);
 }
 
-AABB_INLINE void put_contact(writer_t *writer, const collide_contact_t *contact) {
-    put_halves(writer, aabbi_slot_of(contact->other) | (contact->began ? AABB_SAVED_BEGAN : 0),
-               aabbi_float_bits(contact->hit.x));
-    put_floats(writer, contact->hit.y, contact->hit.z);
+/* ---- Slots ---- */
+
+AABB_INLINE bool is_blank(const aabbi_colliders_t *colliders, uint32_t slot) {
+    return slot >= colliders->slot_count || !(colliders->ids[slot] | colliders->past_ids[slot]);
 }
 
-AABB_INLINE void put_ended(writer_t *writer, const collide_event_t *event) {
-    put(writer, event->self);
-    put(writer, event->other);
-    put_user(writer, event->self_user);
-    put_user(writer, event->other_user);
-    put(writer, event->other_layers);
+typedef struct slot_cursor {
+    uint32_t next;
+    aabbi_change_cursor_t changes;
+} slot_cursor_t;
+
+/* Walks the slots that get a record. */
+AABB_INLINE bool next_record(const writer_t *writer, slot_cursor_t *cursor, uint32_t *slot) {
+    const collide_world_t *world = writer->world;
+    while (writer->is_changes && aabbi_next_change(world, &cursor->changes, slot))
+        if (aabbi_slot_differs(world, *slot, writer->is_exact)) return true;
+    while (!writer->is_changes && cursor->next < world->colliders.slot_count)
+        if (!is_blank(&world->colliders, *slot = cursor->next++)) return true;
+    return false;
+}
+
+AABB_INLINE collide_contacts_t list_of(const collide_world_t *world, uint32_t slot) {
+    return slot < world->colliders.slot_count ? aabbi_list_of(&world->contacts, slot)
+                                              : (collide_contacts_t){NULL, 0};
+}
+
+AABB_INLINE uint32_t count_cells(const collide_world_t *world, collide_contacts_t list) {
+    uint32_t count = 0;
+    while (world->grids.last_id && count < list.count && aabbi_is_cell_id(list.items[count].other))
+        count++;
+    return count;
+}
+
+static void put_records(writer_t *shared) {
+    writer_t own = *shared, *writer = &own; /* So that it stays in registers. */
+    slot_cursor_t cursor = {0};
+    for (uint32_t slot; next_record(writer, &cursor, &slot);) {
+        const aabbi_slot_state_t state = aabbi_state_of_slot(&writer->world->colliders, slot);
+        put_halves(writer, slot, count_cells(writer->world, list_of(writer->world, slot)));
+        put_halves(writer, state.generation, state.state);
+        put_halves(writer, state.past_generation, state.list_length);
+        put(writer, state.past_layers);
+        put_user(writer, state.past_user);
+        put_box(writer, state.box);
+        put_floats(writer, state.size.x, state.size.y);
+        put_halves(writer, aabbi_float_bits(state.size.z), state.flags);
+        put(writer, state.layers);
+        put(writer, state.mask);
+        put_user(writer, state.user);
+    }
+    *shared = own;
+}
+
+static void put_contacts(writer_t *writer) {
+    slot_cursor_t cursor = {0};
+    for (uint32_t slot; next_record(writer, &cursor, &slot);) {
+        const collide_contacts_t list = list_of(writer->world, slot);
+        for (size_t i = count_cells(writer->world, list); i < list.count; i++) {
+            const collide_contact_t *contact = &list.items[i];
+            put_halves(writer,
+                       aabbi_slot_of(contact->other) | (contact->began ? AABB_SAVED_BEGAN : 0),
+                       aabbi_float_bits(contact->hit.x));
+            put_floats(writer, contact->hit.y, contact->hit.z);
+        }
+    }
+}
+
+static void put_ended(writer_t *writer) {
+    const aabbi_contacts_t *contacts = &writer->world->contacts;
+    for (uint32_t i = 0; i < contacts->event_count && contacts->events[i].kind == COLLIDE_ENDED;
+         i++) {
+        const collide_event_t *event = &contacts->events[i];
+        put(writer, event->self);
+        put(writer, event->other);
+        put_user(writer, event->self_user);
+        put_user(writer, event->other_user);
+        put(writer, event->other_layers);
+    }
+}
+
+static void put_cell_contacts(writer_t *writer) {
+    slot_cursor_t cursor = {0};
+    for (uint32_t slot; writer->world->grids.last_id && next_record(writer, &cursor, &slot);) {
+        const collide_contacts_t list = list_of(writer->world, slot);
+        for (uint32_t i = 0, count = count_cells(writer->world, list); i < count; i++) {
+            const collide_contact_t *contact = &list.items[i];
+            put(writer, contact->other);
+            put_user(writer, contact->other_user);
+            put(writer, contact->other_layers);
+            put_floats(writer, contact->hit.x, contact->hit.y);
+            put_halves(writer, aabbi_float_bits(contact->hit.z), contact->began);
+        }
+    }
+}
+
+static void put_generations(writer_t *writer) {
+    const aabbi_colliders_t *colliders = &writer->world->colliders;
+    uint32_t waiting = 0;
+    for (uint32_t slot = 0; !writer->is_changes && slot < colliders->used_count; slot++) {
+        if (!is_blank(colliders, slot)) continue;
+        if (waiting) put_halves(writer, waiting, colliders->generations[slot]);
+        waiting = waiting ? 0 : colliders->generations[slot];
+    }
+    if (waiting) put(writer, waiting);
+}
+
+/* ---- Grids ---- */
+
+static void put_tiles(writer_t *writer) {
+    static const collide_tile_t empty = {0};
+    const aabbi_grids_t *grids = &writer->world->grids;
+    const aabbi_grids_t *old = writer->is_changes ? &writer->world->baseline.world->grids : NULL;
+    for (uint32_t kind = 1; (grids->tiles || (old && old->tiles)) && kind < AABB_KIND_COUNT;
+         kind++) {
+        const collide_tile_t *tile = aabbi_given_tile(grids, kind);
+        if (aabbi_same_tile(tile, old ? aabbi_given_tile(old, kind) : NULL, writer->is_exact))
+            continue;
+        put_halves(writer, kind, tile != NULL);
+        if (!tile) tile = &empty;
+        put(writer, tile->layers);
+        put_user(writer, tile->user);
+        put_box(writer, tile->box);
+        put_floats(writer, tile->slope.normal.x, tile->slope.normal.y);
+        put_floats(writer, tile->slope.normal.z, tile->slope.offset);
+    }
+}
+
+static void put_shape(writer_t *writer, const aabbi_grid_t *grid) {
+    const aabbi_grid_shape_t *shape = &grid->shape;
+    put_halves(writer, grid->id, (uint32_t)shape->first[AABB_X]);
+    put_halves(writer, (uint32_t)shape->first[AABB_Y], (uint32_t)shape->first[AABB_Z]);
+    put_halves(writer, (uint32_t)shape->count[AABB_X], (uint32_t)shape->count[AABB_Y]);
+    put_halves(writer, (uint32_t)shape->count[AABB_Z], aabbi_float_bits(shape->cell_size[AABB_X]));
+    put_floats(writer, shape->cell_size[AABB_Y], shape->cell_size[AABB_Z]);
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        uint64_t bits;
+        memcpy(&bits, &shape->origin[axis], sizeof bits);
+        put(writer, bits);
+    }
+}
+
+static void put_kinds_of(writer_t *shared, const aabbi_grid_t *grid) {
+    if (shared->only_counts) {
+        shared->word_count += aabbi_kind_words(&grid->shape);
+        return;
+    }
+    writer_t own = *shared;
+    const size_t count = (size_t)aabbi_cell_count(&grid->shape),
+                 whole = count - count % AABB_WORD_SIZE;
+    for (size_t i = 0; i < whole; i += AABB_WORD_SIZE) put(&own, aabbi_read_u64(grid->kinds + i));
+    uint8_t rest[AABB_WORD_SIZE] = {0};
+    memcpy(rest, grid->kinds + whole, count - whole);
+    if (whole < count) put(&own, aabbi_read_u64(rest));
+    *shared = own;
+}
+
+static void put_each_grid(writer_t *writer, void (*put_grid)(writer_t *, const aabbi_grid_t *)) {
+    const aabbi_grids_t *grids = &writer->world->grids;
+    for (uint32_t entry = writer->is_changes ? aabbi_first_new_entry(writer->world) : 0;
+         entry < grids->entry_count; entry++) {
+        const aabbi_grid_t *grid = aabbi_grid_of_entry(grids, entry);
+        if (grid && !(writer->is_changes && grid->is_in_baseline)) put_grid(writer, grid);
+    }
+}
+
+static void put_grids(writer_t *writer) { put_each_grid(writer, put_shape); }
+static void put_kinds(writer_t *writer) { put_each_grid(writer, put_kinds_of); }
+
+static void put_edits_of(writer_t *writer, uint32_t entry, const aabbi_grid_t *grid,
+                         const aabbi_grid_t *old) {
+    const uint32_t count = (uint32_t)aabbi_cell_count(&grid->shape);
+    aabbi_bit_cursor_t runs = aabbi_differing_runs(&writer->world->baseline, entry);
+    for (uint32_t run; aabbi_bits_next(&runs, &run);)
+        for (uint32_t i = run * AABB_CELL_RUN; i < AABB_MIN((run + 1) * AABB_CELL_RUN, count); i++)
+            if (grid->kinds[i] != old->kinds[i])
+                put(writer, (uint64_t)entry << AABB_EDIT_ENTRY_AT |
+                                (uint64_t)i << AABB_EDIT_NUMBER_AT | grid->kinds[i]);
+}
+
+static void put_old_grids(writer_t *writer, bool puts_removed) {
+    if (!writer->is_changes) return;
+    const aabbi_baseline_t *baseline = &writer->world->baseline;
+    const aabbi_grids_t *old_grids = &baseline->world->grids;
+    aabbi_bit_cursor_t entries =
+        aabbi_bits_cursor(baseline->grids, 0, aabbi_page_count(old_grids->count));
+    for (uint32_t entry; aabbi_bits_next(&entries, &entry);) {
+        const aabbi_grid_t *old = aabbi_grid_of_entry(old_grids, entry);
+        const aabbi_grid_t *grid = aabbi_find_grid(&writer->world->grids, old->id);
+        const bool is_removed = !grid || !grid->is_in_baseline;
+        if (is_removed && puts_removed) put(writer, entry);
+        if (!is_removed && !puts_removed) put_edits_of(writer, entry, grid, old);
+    }
+}
+
+static void put_removed_grids(writer_t *writer) { put_old_grids(writer, true); }
+static void put_cell_edits(writer_t *writer) { put_old_grids(writer, false); }
+
+/* ---- The whole ---- */
+
+static void (*const put_sections[AABB_SECTION_COUNT])(writer_t *) = {
+    put_records, put_contacts, put_ended, put_cell_contacts, put_generations,
+    put_tiles,   put_grids,    put_kinds, put_removed_grids, put_cell_edits};
+
+/* A world of other dimensions has nothing in common with its baseline, and is saved whole. */
+static writer_t writer_for(const collide_world_t *world, bool is_changes, bool is_exact) {
+    return (writer_t){.world = world,
+                      .is_changes =
+                          is_changes && world->form.is_2d == world->baseline.world->form.is_2d,
+                      .is_exact = is_exact,
+                      .sum = AABB_CHECKSUM_START};
+}
+
+static aabbi_saved_header_t header_of(writer_t writer) {
+    const collide_world_t *world = writer.world;
+    aabbi_saved_header_t header = {.version = AABB_SNAPSHOT_VERSION,
+                                   .dimensions = world->form.is_2d ? 2 : 3,
+                                   .used_count = world->colliders.used_count,
+                                   .slot_count = writer.is_exact ? world->colliders.slot_count : 0,
+                                   .is_changes = writer.is_changes,
+                                   .last_grid_id = world->grids.last_id,
+                                   .baseline = writer.is_changes ? world->baseline.checksum : 0};
+    /* The first two sections are most of a snapshot, and are counted together. */
+    slot_cursor_t cursor = {0};
+    for (uint32_t slot; next_record(&writer, &cursor, &slot); header.counts[AABB_RECORDS]++) {
+        const collide_contacts_t list = list_of(world, slot);
+        header.counts[AABB_CONTACTS] += list.count - count_cells(world, list);
+    }
+    writer.only_counts = true;
+    for (int section = AABB_CONTACTS + 1; section < AABB_SECTION_COUNT; section++) {
+        writer.word_count = 0;
+        put_sections[section](&writer);
+        header.counts[section] =
+            writer.word_count * AABB_WORD_SIZE / aabbi_record_size(header.version, section);
+    }
+    return header;
 }
 
 /* Returns the checksum. */
-static uint64_t put_world(writer_t writer, const collide_world_t *world) {
-    const aabbi_saved_header_t header = header_of(world);
+static uint64_t put_world(writer_t writer, const aabbi_saved_header_t *header, void *buffer) {
+    writer.at = buffer;
     put(&writer, AABB_SNAPSHOT_MAGIC);
-    put_halves(&writer, header.version, header.dimensions);
-    put_halves(&writer, header.slot_count, header.contact_count);
-    put_halves(&writer, header.ended_count, header.reserved);
-    for (uint32_t slot = 0; slot < header.slot_count; slot++) put_slot(&writer, world, slot);
-    for (uint32_t slot = 0; slot < header.slot_count; slot++) {
-        const collide_contacts_t list = aabbi_list_of(&world->contacts, slot);
-        for (size_t i = 0; i < list.count; i++) put_contact(&writer, &list.items[i]);
-    }
-    const collide_event_t *events = world->contacts.events;
-    for (uint32_t i = 0; i < header.ended_count; i++) put_ended(&writer, &events[i]);
+    put_halves(&writer, header->version, header->dimensions);
+    put_halves(&writer, header->used_count, header->slot_count);
+    put_halves(&writer, header->is_changes, header->last_grid_id);
+    put(&writer, header->baseline);
+    for (int section = 0; section < AABB_SECTION_COUNT; section++)
+        put(&writer, header->counts[section]);
+    for (int section = 0; section < AABB_SECTION_COUNT; section++)
+        if (header->counts[section]) put_sections[section](&writer);
     const uint64_t checksum = aabbi_checksum_end(writer.sum);
     put(&writer, checksum);
     return checksum;
 }
 
-size_t collide_world_save_size(const collide_world_t *world) {
-    if (!aabbi_check_world(world, __func__)) return 0;
-    const aabbi_saved_header_t header = header_of(world);
-    /* Each record is smaller than what it describes, so the size fits. */
-    return (size_t)aabbi_snapshot_size(&header);
+bool aabbi_save_and_open(const collide_world_t *world, aabbi_allocator_t *allocator,
+                         aabbi_buffer_t *buffer, aabbi_snapshot_t *snapshot) {
+    const writer_t writer = writer_for(world, false, true);
+    *snapshot = (aabbi_snapshot_t){.header = header_of(writer)};
+    if (!aabbi_buffer_resize(allocator, buffer, aabbi_snapshot_size(&snapshot->header)))
+        return false;
+    (void)put_world(writer, &snapshot->header, buffer->data);
+    aabbi_find_sections(snapshot, buffer->data);
+    snapshot->began_count =
+        world->contacts.event_count - (uint32_t)snapshot->header.counts[AABB_ENDED];
+    return true;
 }
 
-collide_status_t collide_world_save(const collide_world_t *world, void *buffer, size_t capacity) {
-    if (!aabbi_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
-    if (!buffer) return aabbi_fail_null(&world->context, __func__, "buffer");
-    const size_t size = collide_world_save_size(world);
-    if (capacity < size)
-        return AABB_FAIL(&world->context, COLLIDE_ERROR_ARGUMENT, __func__,
-                         "capacity is %.0f bytes, and collide_world_save_size is %.0f",
-                         (double)capacity, (double)size);
-    (void)put_world((writer_t){buffer, AABB_CHECKSUM_START}, world);
+/* ---- The calls ---- */
+
+static bool can_save(const collide_world_t *world, const char *function, bool is_changes) {
+    if (!aabbi_check_world(world, function)) return false;
+    if (is_changes && !world->baseline.world)
+        aabbi_report(&world->context, COLLIDE_ERROR_ARGUMENT, function,
+                     "the world has no baseline; call collide_world_set_baseline first");
+    return !is_changes || world->baseline.world;
+}
+
+static size_t size_of(const collide_world_t *world, const char *function, bool is_changes) {
+    if (!can_save(world, function, is_changes)) return 0;
+    const aabbi_saved_header_t header = header_of(writer_for(world, is_changes, true));
+    return (size_t)AABB_MIN(aabbi_snapshot_size(&header), SIZE_MAX);
+}
+
+static collide_status_t save(const collide_world_t *world, const char *function, bool is_changes,
+                             void *buffer, size_t capacity) {
+    if (!can_save(world, function, is_changes)) return COLLIDE_ERROR_ARGUMENT;
+    if (!buffer) return aabbi_fail_null(&world->context, function, "buffer");
+    const writer_t writer = writer_for(world, is_changes, true);
+    const aabbi_saved_header_t header = header_of(writer);
+    if (capacity < aabbi_snapshot_size(&header))
+        return AABB_FAIL(&world->context, COLLIDE_ERROR_ARGUMENT, function,
+                         "capacity is %.0f bytes, and %s_size is %.0f", (double)capacity, function,
+                         (double)aabbi_snapshot_size(&header));
+    (void)put_world(writer, &header, buffer);
     return COLLIDE_OK;
 }
 
+static uint64_t checksum_of(const collide_world_t *world, const char *function, bool is_changes) {
+    if (!can_save(world, function, is_changes)) return 0;
+    const writer_t writer = writer_for(world, is_changes, false);
+    const aabbi_saved_header_t header = header_of(writer);
+    return put_world(writer, &header, NULL);
+}
+
+size_t collide_world_save_size(const collide_world_t *world) {
+    return size_of(world, __func__, false);
+}
+
+size_t collide_world_save_changes_size(const collide_world_t *world) {
+    return size_of(world, __func__, true);
+}
+
+collide_status_t collide_world_save(const collide_world_t *world, void *buffer, size_t capacity) {
+    return save(world, __func__, false, buffer, capacity);
+}
+
+collide_status_t collide_world_save_changes(const collide_world_t *world, void *buffer,
+                                            size_t capacity) {
+    return save(world, __func__, true, buffer, capacity);
+}
+
 uint64_t collide_world_checksum(const collide_world_t *world) {
-    if (!aabbi_check_world(world, __func__)) return 0;
-    return put_world((writer_t){NULL, AABB_CHECKSUM_START}, world);
+    return checksum_of(world, __func__, false);
+}
+
+uint64_t collide_world_changes_checksum(const collide_world_t *world) {
+    return checksum_of(world, __func__, true);
 }

@@ -12,11 +12,19 @@ size_t collide_world_count(const collide_world_t *world) {
 }
 
 bool collide_world_has(const collide_world_t *world, collide_id_t id) {
-    return aabbi_check_world(world, __func__) && aabbi_has_id(&world->colliders, id);
+    aabbi_cell_t cell;
+    return aabbi_check_world(world, __func__) &&
+           (aabbi_has_id(&world->colliders, id) || aabbi_find_cell(&world->grids, id, &cell));
 }
 
 collide_status_t collide_world_get(const collide_world_t *world, collide_id_t id,
                                    collide_collider_t *collider) {
+    aabbi_cell_t cell;
+    if (world && aabbi_is_cell_id(id) && aabbi_find_cell(&world->grids, id, &cell)) {
+        if (!collider) return aabbi_fail_null(&world->context, __func__, "collider");
+        *collider = aabbi_cell_as_collider(&cell);
+        return COLLIDE_OK;
+    }
     const collide_status_t status = aabbi_check_id(world, __func__, id);
     if (status) return status;
     if (!collider) return aabbi_fail_null(&world->context, __func__, "collider");

@@ -62,6 +62,12 @@ collide_status_t collide_world_remove_many(collide_world_t *world, const collide
 void collide_world_clear(collide_world_t *world) {
     if (!aabbi_check_world(world, __func__)) return;
     aabbi_broadphase_clear(&world->broadphase);
+    /* A removal may close up the entries. */
+    for (uint32_t entry = world->grids.entry_count; entry;
+         entry = AABB_MIN(entry, world->grids.entry_count)) {
+        const aabbi_grid_t *grid = aabbi_grid_of_entry(&world->grids, --entry);
+        if (grid) aabbi_world_remove_grid(world, grid);
+    }
     for (uint32_t slot = 0; world->colliders.count; slot++) {
         if (world->colliders.ids[slot] == COLLIDE_NONE) continue;
         aabbi_world_mark_dirty(world, slot);

@@ -11,6 +11,8 @@ static void check_float_mode(collide_world_t *world) {
     world->flushed_denormals = flushes;
     for (uint32_t slot = 0; slot < world->colliders.slot_count; slot++)
         aabbi_world_mark_dirty(world, slot);
+    aabbi_broadphase_refit(&world->broadphase);
+    aabbi_grids_shift(&world->grids, (aabb_vec_t){0, 0, 0});
 }
 
 /* Enough for every contact to be replaced, and for a dirty collider to bring a few. */
@@ -28,18 +30,22 @@ static bool mark_stale_contacts(collide_world_t *world, uint32_t change_count) {
 
 static collide_status_t run_phases(collide_world_t *world, uint32_t change_count) {
     aabbi_new_pairs_t new_pairs;
+    aabbi_cell_contacts_t cells;
     aabbi_contact_plan_t plan;
     aabbi_colliders_begin_step(&world->colliders);
     if (!aabbi_broadphase_update(&world->broadphase)) return COLLIDE_ERROR_MEMORY;
     if (!mark_stale_contacts(world, change_count)) return COLLIDE_ERROR_MEMORY;
     collide_status_t status =
         aabbi_broadphase_find_new_pairs(&world->broadphase, expected_new_pairs(world), &new_pairs);
-    if (!status) status = aabbi_contacts_plan(&world->contacts, new_pairs, &plan);
+    if (!status) status = aabbi_contacts_find_cells(&world->contacts, &new_pairs, &cells);
+    if (!status) status = aabbi_contacts_plan(&world->contacts, new_pairs, cells, &plan);
     if (status) return status;
 
+    if (world->baseline.world) aabbi_baseline_begin_commit(world);
     aabbi_contacts_commit(&plan);
     aabbi_colliders_end_step(&world->colliders);
     aabbi_broadphase_end_step(&world->broadphase);
+    if (world->baseline.world) aabbi_baseline_end_step(world);
     return COLLIDE_OK;
 }
 

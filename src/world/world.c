@@ -8,12 +8,14 @@ void aabbi_world_init_contents(collide_world_t *world, uint32_t dimensions) {
     world->colliders = (aabbi_colliders_t){.context = &world->context};
     memset(&world->broadphase, 0, sizeof world->broadphase);
     aabbi_broadphase_init(&world->broadphase, &world->colliders, world->form.is_2d);
-    world->contacts = (aabbi_contacts_t){.colliders = &world->colliders};
+    aabbi_grids_init(&world->grids, &world->context, world->form.is_2d);
+    world->contacts = (aabbi_contacts_t){.colliders = &world->colliders, .grids = &world->grids};
     world->flushed_denormals = false;
 }
 
 void aabbi_world_free_contents(collide_world_t *contents) {
     aabbi_contacts_free(&contents->contacts);
+    aabbi_grids_free(&contents->grids);
     aabbi_broadphase_free(&contents->broadphase);
     aabbi_colliders_free(&contents->colliders);
 }
@@ -21,7 +23,8 @@ void aabbi_world_free_contents(collide_world_t *contents) {
 bool aabbi_world_reserve_slots(collide_world_t *world, uint32_t capacity) {
     if (capacity <= world->colliders.slot_capacity) return true;
     capacity = (capacity + AABB_SLOT_MULTIPLE - 1) / AABB_SLOT_MULTIPLE * AABB_SLOT_MULTIPLE;
-    return aabbi_broadphase_reserve_slots(&world->broadphase, capacity) &&
+    return aabbi_baseline_reserve_slots(world, capacity) &&
+           aabbi_broadphase_reserve_slots(&world->broadphase, capacity) &&
            aabbi_contacts_reserve_slots(&world->contacts, capacity) &&
            aabbi_colliders_reserve(&world->colliders, capacity);
 }
@@ -47,6 +50,7 @@ collide_world_t *collide_world_create(const collide_options_t *options) {
     world->self = self;
     world->context = context;
     world->context.kernel = aabbi_fastest_kernel();
+    world->baseline = (aabbi_baseline_t){0};
     world->least_capacity = options->capacity;
     aabbi_world_init_contents(world, options->dimensions);
     const collide_status_t status = aabbi_world_reserve_slots(world, options->capacity)
@@ -59,6 +63,7 @@ collide_world_t *collide_world_create(const collide_options_t *options) {
 
 void collide_world_destroy(collide_world_t *world) {
     if (!world) return;
+    aabbi_baseline_free(world, &world->baseline);
     aabbi_world_free_contents(world);
     aabbi_context_free(&world->context);
     aabbi_allocator_t allocator = world->context.allocator;
@@ -68,6 +73,12 @@ void collide_world_destroy(collide_world_t *world) {
 
 void aabbi_report_id(const collide_world_t *world, const char *function, const char *name,
                      collide_id_t id) {
+    if (aabbi_is_cell_id(id) && aabbi_id_of_cell(aabbi_ref_of_id(id)) == id) {
+        aabbi_report(&world->context, COLLIDE_ERROR_ID, function, "%s (grid %lu, cell %lu) %s",
+                     name, (unsigned long)(id >> 32), (unsigned long)aabbi_cell_number(id),
+                     aabbi_id_fault(&world->colliders, id));
+        return;
+    }
     aabbi_report(&world->context, COLLIDE_ERROR_ID, function, "%s (index %lu, generation %lu) %s",
                  name, (unsigned long)aabbi_slot_of(id), (unsigned long)aabbi_generation_of(id),
                  aabbi_id_fault(&world->colliders, id));

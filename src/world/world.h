@@ -1,5 +1,6 @@
-/* A world is the colliders, the broad phase over them and their contacts. This module checks what
- * the user passes in, and keeps the three in step. `function` is the public one that was called. */
+/* A world is the colliders, the broad phase over them, the grids and the contacts. This module
+ * checks what the user passes in, and keeps those in step. `function` is the public one that was
+ * called. */
 #ifndef AABB_WORLD_WORLD_H
 #define AABB_WORLD_WORLD_H
 
@@ -7,16 +8,19 @@
 #include "broadphase/broadphase.h"
 #include "contacts/contacts.h"
 #include "math/input.h"
+#include "world/baseline.h"
 
 struct collide_world {
     /* The contents, which a load replaces. They point at each other and at the context. */
     aabbi_broadphase_t broadphase;
     aabbi_box_form_t form;
     aabbi_colliders_t colliders;
+    aabbi_grids_t grids;
     aabbi_contacts_t contacts;
     bool flushed_denormals; /* During the last step. */
 
     aabbi_context_t context;
+    aabbi_baseline_t baseline;
     uint32_t least_capacity; /* As the options asked. */
     aabbi_buffer_t self;
 };
@@ -37,6 +41,17 @@ void aabbi_world_mark_dirty(collide_world_t *world, uint32_t slot);
 /* Moves a collider to a valid box, and keeps its true size. A move that is deferred costs less, but
  * makes searches of its tree dearer until the next step. */
 void aabbi_carry_to(collide_world_t *world, uint32_t slot, const aabb_box_t *box, bool may_defer);
+
+/* ---- grid_edits.c. Each tells the colliders nearby, and the baseline. ---- */
+
+/* For a place that has been prepared. */
+void aabbi_world_add_grid(collide_world_t *world, uint32_t place, uint32_t id);
+void aabbi_world_remove_grid(collide_world_t *world, const aabbi_grid_t *grid);
+/* `kinds` may be NULL. */
+void aabbi_world_set_cells(collide_world_t *world, const aabbi_grid_t *grid,
+                           aabbi_cell_range_t cells, const uint8_t *kinds);
+/* The tiles have been reserved. */
+void aabbi_world_set_tile(collide_world_t *world, uint8_t kind, const collide_tile_t *tile);
 
 /* ---- Checking arguments. Each reports what it refuses. ---- */
 

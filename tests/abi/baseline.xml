@@ -30,7 +30,10 @@
     <elf-symbol name='collide_pairs_within' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_status_string' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_add' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_add_grid' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_add_many' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_cell_id' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_changes_checksum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_checksum' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_clear' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_contacts' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -38,9 +41,13 @@
     <elf-symbol name='collide_world_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_destroy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_draw' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_drop_baseline' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_events' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_explain' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_find_cell' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_get' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_get_grid' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_get_tile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_has' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_kernel' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_load' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -57,23 +64,32 @@
     <elf-symbol name='collide_world_raycast_all' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_raycast_many' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_remove' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_remove_grid' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_remove_many' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_resize' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_save' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_save_changes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_save_changes_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_save_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_save_svg' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_set_baseline' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_set_box' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_set_boxes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_set_cell' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_set_cells' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_set_dynamic' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_set_enabled' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_set_filter' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_set_kernel' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_set_tile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_set_user' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_shift' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_stats' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_step' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_svg' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_sweep' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_sweep_all' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_trim' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_try_move' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_view' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
@@ -495,9 +511,6 @@
     </class-decl>
     <typedef-decl name='collide_move_t' type-id='e385caab' id='54ba826d'/>
     <typedef-decl name='collide_mover_t' type-id='049e539b' id='bb963727'/>
-    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='160' id='736fb5aa'>
-      <subrange length='5' type-id='f0981eeb' id='53010e10'/>
-    </array-type-def>
     <pointer-type-def type-id='54ba826d' size-in-bits='64' id='2278b00e'/>
     <qualified-type-def type-id='bb963727' const='yes' id='69997537'/>
     <pointer-type-def type-id='69997537' size-in-bits='64' id='59935ca7'/>
@@ -759,6 +772,20 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='copies.c' language='LANG_C11'>
+    <function-decl name='collide_world_set_baseline' mangled-name='collide_world_set_baseline' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_set_baseline'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <return type-id='97433762'/>
+    </function-decl>
+    <function-decl name='collide_world_drop_baseline' mangled-name='collide_world_drop_baseline' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_drop_baseline'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='collide_world_trim' mangled-name='collide_world_trim' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_trim'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <return type-id='97433762'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='load.c' language='LANG_C11'>
     <function-decl name='collide_world_load' mangled-name='collide_world_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_load'>
       <parameter type-id='c86ba1d1' name='world'/>
@@ -772,13 +799,27 @@
       <parameter type-id='b6b31bc4' name='world'/>
       <return type-id='b59d7dce'/>
     </function-decl>
+    <function-decl name='collide_world_save_changes_size' mangled-name='collide_world_save_changes_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_save_changes_size'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
     <function-decl name='collide_world_save' mangled-name='collide_world_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_save'>
       <parameter type-id='b6b31bc4' name='world'/>
       <parameter type-id='eaa32e2f' name='buffer'/>
       <parameter type-id='b59d7dce' name='capacity'/>
       <return type-id='97433762'/>
     </function-decl>
+    <function-decl name='collide_world_save_changes' mangled-name='collide_world_save_changes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_save_changes'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <parameter type-id='eaa32e2f' name='buffer'/>
+      <parameter type-id='b59d7dce' name='capacity'/>
+      <return type-id='97433762'/>
+    </function-decl>
     <function-decl name='collide_world_checksum' mangled-name='collide_world_checksum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_checksum'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='collide_world_changes_checksum' mangled-name='collide_world_changes_checksum' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_changes_checksum'>
       <parameter type-id='b6b31bc4' name='world'/>
       <return type-id='9c313c2d'/>
     </function-decl>
@@ -890,6 +931,163 @@
       <parameter type-id='b20d8ff9' name='id'/>
       <parameter type-id='9c313c2d' name='user'/>
       <return type-id='97433762'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='grid_calls.c' language='LANG_C11'>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <array-type-def dimensions='1' type-id='a0eb0f08' size-in-bits='192' id='ea00fd49'>
+      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
+    </array-type-def>
+    <class-decl name='aabb_cell' size-in-bits='96' is-struct='yes' visibility='default' id='ef0531ec'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='x' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='y' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='z' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='aabb_plane' size-in-bits='128' is-struct='yes' visibility='default' id='022fca22'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='normal' type-id='3234da2c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='offset' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='collide_cell' size-in-bits='256' is-struct='yes' visibility='default' id='f7462736'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='grid' type-id='237bf5e2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='at' type-id='c416f724' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='kind' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='reserved' type-id='6f7eb9e8' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='collide_grid' size-in-bits='704' is-struct='yes' visibility='default' id='247213a6'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='first' type-id='c416f724' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='count' type-id='c416f724' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='cell_size' type-id='3234da2c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='reserved' type-id='736fb5aa' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='origin' type-id='ea00fd49' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='kinds' type-id='9f7200cf' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='collide_tile' size-in-bits='640' is-struct='yes' visibility='default' id='552fc53a'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='layers' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='user' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='box' type-id='48db3e07' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='slope' type-id='dde92c20' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='reserved' type-id='33718f81' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='__uint8_t' type-id='002ac4a6' id='c51d6389'/>
+    <typedef-decl name='aabb_cell_t' type-id='ef0531ec' id='c416f724'/>
+    <typedef-decl name='aabb_plane_t' type-id='022fca22' id='dde92c20'/>
+    <typedef-decl name='collide_cell_t' type-id='f7462736' id='d9ee0ea0'/>
+    <typedef-decl name='collide_grid_id_t' type-id='8f92235e' id='237bf5e2'/>
+    <typedef-decl name='collide_grid_t' type-id='247213a6' id='b04c9210'/>
+    <typedef-decl name='collide_tile_t' type-id='552fc53a' id='18f2b938'/>
+    <typedef-decl name='uint8_t' type-id='c51d6389' id='b96825af'/>
+    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='160' id='736fb5aa'>
+      <subrange length='5' type-id='f0981eeb' id='53010e10'/>
+    </array-type-def>
+    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='192' id='33718f81'>
+      <subrange length='6' type-id='f0981eeb' id='52fa524b'/>
+    </array-type-def>
+    <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6'/>
+    <pointer-type-def type-id='d9ee0ea0' size-in-bits='64' id='e9e48d9d'/>
+    <pointer-type-def type-id='237bf5e2' size-in-bits='64' id='455d47bd'/>
+    <pointer-type-def type-id='b04c9210' size-in-bits='64' id='8d1c9bfd'/>
+    <pointer-type-def type-id='18f2b938' size-in-bits='64' id='d6a46ef9'/>
+    <qualified-type-def type-id='b04c9210' const='yes' id='8e6d9da0'/>
+    <pointer-type-def type-id='8e6d9da0' size-in-bits='64' id='c08f003e'/>
+    <qualified-type-def type-id='18f2b938' const='yes' id='3b926f08'/>
+    <pointer-type-def type-id='3b926f08' size-in-bits='64' id='e984f286'/>
+    <qualified-type-def type-id='b96825af' const='yes' id='2b61797f'/>
+    <pointer-type-def type-id='2b61797f' size-in-bits='64' id='9f7200cf'/>
+    <function-decl name='collide_world_set_tile' mangled-name='collide_world_set_tile' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_set_tile'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='b96825af' name='kind'/>
+      <parameter type-id='e984f286' name='tile'/>
+      <return type-id='97433762'/>
+    </function-decl>
+    <function-decl name='collide_world_get_tile' mangled-name='collide_world_get_tile' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_get_tile'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <parameter type-id='b96825af' name='kind'/>
+      <parameter type-id='d6a46ef9' name='tile'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='collide_world_add_grid' mangled-name='collide_world_add_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_add_grid'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='c08f003e' name='grid'/>
+      <parameter type-id='455d47bd' name='id'/>
+      <return type-id='97433762'/>
+    </function-decl>
+    <function-decl name='collide_world_remove_grid' mangled-name='collide_world_remove_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_remove_grid'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='237bf5e2' name='id'/>
+      <return type-id='97433762'/>
+    </function-decl>
+    <function-decl name='collide_world_get_grid' mangled-name='collide_world_get_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_get_grid'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <parameter type-id='237bf5e2' name='id'/>
+      <parameter type-id='8d1c9bfd' name='grid'/>
+      <return type-id='97433762'/>
+    </function-decl>
+    <function-decl name='collide_world_set_cell' mangled-name='collide_world_set_cell' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_set_cell'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='237bf5e2' name='grid'/>
+      <parameter type-id='c416f724' name='cell'/>
+      <parameter type-id='b96825af' name='kind'/>
+      <return type-id='97433762'/>
+    </function-decl>
+    <function-decl name='collide_world_set_cells' mangled-name='collide_world_set_cells' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_set_cells'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='237bf5e2' name='grid'/>
+      <parameter type-id='c416f724' name='first'/>
+      <parameter type-id='c416f724' name='count'/>
+      <parameter type-id='9f7200cf' name='kinds'/>
+      <return type-id='97433762'/>
+    </function-decl>
+    <function-decl name='collide_world_cell_id' mangled-name='collide_world_cell_id' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_cell_id'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <parameter type-id='237bf5e2' name='grid'/>
+      <parameter type-id='c416f724' name='cell'/>
+      <return type-id='b20d8ff9'/>
+    </function-decl>
+    <function-decl name='collide_world_find_cell' mangled-name='collide_world_find_cell' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_find_cell'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <parameter type-id='b20d8ff9' name='id'/>
+      <parameter type-id='e9e48d9d' name='cell'/>
+      <return type-id='c894953d'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='remove.c' language='LANG_C11'>
@@ -1072,6 +1270,13 @@
     <function-decl name='collide_world_view' mangled-name='collide_world_view' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_view'>
       <parameter type-id='b6b31bc4' name='world'/>
       <return type-id='fb8694c1'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='shift.c' language='LANG_C11'>
+    <function-decl name='collide_world_shift' mangled-name='collide_world_shift' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_shift'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='3234da2c' name='delta'/>
+      <return type-id='97433762'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='step.c' language='LANG_C11'>

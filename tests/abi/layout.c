@@ -1,6 +1,7 @@
 /* The public structs' sizes and offsets, with 64-bit pointers and with 32-bit ones. A released
  * number never changes: new fields take the place of reserved ones. */
 #include <aabb/debug.h>
+#include <aabb/grid.h>
 #include <aabb/move.h>
 #include <aabb/pairs.h>
 
@@ -179,3 +180,34 @@ FIELD(collide_stats_t, events, 40, 20);
 FIELD(collide_stats_t, bytes, 48, 24);
 FIELD(collide_stats_t, kernel, 56, 28);
 FIELD(collide_stats_t, reserved, 64, 32);
+
+SIZE(aabb_plane_t, 16, 16);
+FIELD(aabb_plane_t, normal, 0, 0);
+FIELD(aabb_plane_t, offset, 12, 12);
+
+SIZE(aabb_cell_t, 12, 12);
+FIELD(aabb_cell_t, x, 0, 0);
+FIELD(aabb_cell_t, y, 4, 4);
+FIELD(aabb_cell_t, z, 8, 8);
+
+SIZE(collide_tile_t, 80, 80);
+FIELD(collide_tile_t, layers, 0, 0);
+FIELD(collide_tile_t, user, 8, 8);
+FIELD(collide_tile_t, box, 16, 16);
+FIELD(collide_tile_t, slope, 40, 40);
+FIELD(collide_tile_t, reserved, 56, 56);
+
+SIZE(collide_cell_t, 32, 32);
+FIELD(collide_cell_t, grid, 0, 0);
+FIELD(collide_cell_t, at, 4, 4);
+FIELD(collide_cell_t, kind, 16, 16);
+FIELD(collide_cell_t, reserved, 20, 20);
+
+/* 32-bit x86 aligns a double to four bytes, and other platforms to eight. */
+SIZE(collide_grid_t, 88, _Alignof(collide_grid_t) == 4 ? 84 : 88);
+FIELD(collide_grid_t, first, 0, 0);
+FIELD(collide_grid_t, count, 12, 12);
+FIELD(collide_grid_t, cell_size, 24, 24);
+FIELD(collide_grid_t, reserved, 36, 36);
+FIELD(collide_grid_t, origin, 56, 56);
+FIELD(collide_grid_t, kinds, 80, 80);

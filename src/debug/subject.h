@@ -1,0 +1,26 @@
+/* A collider or a cell, as pictures and reasons show it. */
+#ifndef AABB_DEBUG_SUBJECT_H
+#define AABB_DEBUG_SUBJECT_H
+
+#include "world/world.h"
+
+typedef struct aabbi_subject {
+    collide_id_t id;
+    collide_collider_t collider;
+    bool is_sloped;
+    aabbi_slope_t slope;
+} aabbi_subject_t;
+
+/* False if the id is of neither. */
+AABB_INLINE bool aabbi_find_subject(const collide_world_t *world, collide_id_t id,
+                                    aabbi_subject_t *subject) {
+    *subject = (aabbi_subject_t){.id = id};
+    aabbi_cell_t cell;
+    if (aabbi_find_cell(&world->grids, id, &cell) && cell.tile->is_sloped) {
+        subject->is_sloped = true;
+        subject->slope = cell.slope;
+    }
+    return collide_world_has(world, id) && !collide_world_get(world, id, &subject->collider);
+}
+
+#endif

@@ -1,0 +1,164 @@
+/* The cells that a moving box touches. Each layer of cells on z is touched for some span of time,
+ * which gives the rows on y, each with a span that gives its cells on x. All three go the way that
+ * the box does, so low times come first. A long cast walks the blocks in the same way. */
+#include "grid/levels.h"
+
+enum { MAX_PLAIN_LENGTH = 48 }; /* In cells. A shorter cast does not look at the blocks. */
+
+/* Times are widened by this share, for the roundings of the caller's delta and limit. */
+static const double time_slack = 0x1p-20;
+
+typedef struct walk {
+    const aabbi_grids_t *grids;
+    const aabbi_grid_t *grid;
+    uint64_t layers;
+    const aabb_box_t *box;
+    aabb_vec_t delta;
+    aabbi_meet_cell_fn *meet;
+    void *data;
+    float limit;
+    uint32_t bits;
+    /* In cells from the grid's first. */
+    double low[AABB_AXES], high[AABB_AXES], speed[AABB_AXES], inverse_speed[AABB_AXES];
+} walk_t;
+
+typedef struct span {
+    double first, last;
+} span_t;
+
+/* A run of cells or blocks on one axis, in the direction of the walk. */
+typedef struct run {
+    int32_t at, end, step;
+} run_t;
+
+AABB_INLINE run_t run_during(const walk_t *walk, int axis, span_t span, double per_cell,
+                             const aabbi_cell_range_t *range) {
+    const double speed = walk->speed[axis];
+    const double first = speed * span.first * (1 - time_slack);
+    const double last = speed * AABB_MIN(span.last, (double)walk->limit) * (1 + time_slack);
+    const int32_t low = aabbi_floor_within((walk->low[axis] + AABB_MIN(first, last)) * per_cell,
+                                           range->low[axis], range->high[axis] + 1);
+    const int32_t high = aabbi_floor_within((walk->high[axis] + AABB_MAX(first, last)) * per_cell,
+                                            low - 1, range->high[axis]);
+    return speed < 0 ? (run_t){high, low - 1, -1} : (run_t){low, high + 1, 1};
+}
+
+/* The part of a span in which the box is level with a cell or a block. */
+AABB_INLINE span_t span_at(const walk_t *walk, int axis, int32_t at, double side, span_t span) {
+    if (walk->speed[axis] == 0) return span;
+    const double to_low = (at * side - walk->high[axis]) * walk->inverse_speed[axis];
+    const double to_high = ((at + 1) * side - walk->low[axis]) * walk->inverse_speed[axis];
+    const double first = AABB_MIN(to_low, to_high) * (1 - time_slack);
+    const double last = AABB_MAX(to_low, to_high) * (1 + time_slack);
+    return (span_t){AABB_MAX(first, span.first), AABB_MIN(last, span.last)};
+}
+
+AABB_INLINE bool is_too_late(const walk_t *walk, span_t span) {
+    return span.first * (1 - time_slack) > (double)walk->limit + FLT_MIN;
+}
+
+static void walk_blocks(walk_t *walk, uint32_t level, const aabbi_cell_range_t *range);
+
+AABB_INLINE void walk_row(walk_t *walk, uint32_t level, const aabbi_cell_range_t *range, int32_t y,
+                          int32_t z, span_t span) {
+    const double side = (double)(1 << AABB_BLOCK_SHIFT * level);
+    const uint8_t *row = aabbi_level_row(walk->grid, level, y, z);
+    const aabbi_tile_t *tiles = walk->grids->tiles;
+    for (run_t x = run_during(walk, AABB_X, span, 1 / side, range); x.at != x.end; x.at += x.step) {
+        if (!(level ? row[x.at] & walk->bits : tiles[row[x.at]].given.layers & walk->layers))
+            continue;
+        if (is_too_late(walk, span_at(walk, AABB_X, x.at, side, span))) return;
+        const int32_t at[AABB_AXES] = {x.at, y, z};
+        if (level) {
+            const aabbi_cell_range_t inside = aabbi_block_contents(walk->grid, level, at);
+            walk_blocks(walk, level - 1, &inside);
+        } else {
+            aabbi_cell_t cell;
+            aabbi_make_cell(walk->grids, walk->grid, at, &tiles[row[x.at]], &cell);
+            walk->limit = walk->meet(walk->data, &cell, walk->limit);
+        }
+    }
+}
+
+AABB_INLINE void walk_level(walk_t *walk, uint32_t level, const aabbi_cell_range_t *range) {
+    const double side = (double)(1 << AABB_BLOCK_SHIFT * level);
+    const span_t all = {0, 1};
+    for (run_t z = run_during(walk, AABB_Z, all, 1 / side, range); z.at != z.end; z.at += z.step) {
+        const span_t layer = span_at(walk, AABB_Z, z.at, side, all);
+        if (is_too_late(walk, layer)) return;
+        for (run_t y = run_during(walk, AABB_Y, layer, 1 / side, range); y.at != y.end;
+             y.at += y.step) {
+            const span_t row = span_at(walk, AABB_Y, y.at, side, layer);
+            if (is_too_late(walk, row)) break;
+            walk_row(walk, level, range, y.at, z.at, row);
+        }
+    }
+}
+
+static void walk_blocks(walk_t *walk, uint32_t level, const aabbi_cell_range_t *range) {
+    level ? walk_level(walk, level, range) : walk_level(walk, 0, range);
+}
+
+static float walk_grid(void *data, uint32_t place, const aabb_box_t *bounds, float limit) {
+    walk_t *walk = data;
+    const aabbi_grid_t *grid = walk->grid = &walk->grids->places[place];
+    const aabbi_grid_shape_t *shape = &grid->shape;
+    walk->limit = limit;
+    walk->low[AABB_Z] = walk->high[AABB_Z] = 0.5;
+    walk->speed[AABB_Z] = 0;
+    double length = 0;
+    AABB_UNROLL
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        if (axis == AABB_Z && walk->grids->is_2d) break;
+        const double min = aabbi_on(&walk->box->min, axis), max = aabbi_on(&walk->box->max, axis);
+        const double delta = aabbi_on(&walk->delta, axis), per_unit = 1.0 / shape->cell_size[axis];
+        const double own = AABB_MAX(-min, max);
+        const double farthest =
+            AABB_MAX(-aabbi_on(&bounds->min, axis), aabbi_on(&bounds->max, axis));
+        const double reach = AABB_MIN(own + fabs(delta), farthest) + own * 0x1p-26;
+        const double slack = aabbi_slack_in_cells(shape, axis, reach, per_unit);
+        walk->low[axis] = aabbi_in_cells(shape, axis, min, per_unit) - slack;
+        walk->high[axis] = aabbi_in_cells(shape, axis, max, per_unit) + slack;
+        walk->speed[axis] = delta * per_unit;
+        walk->inverse_speed[axis] = delta == 0 ? 0 : shape->cell_size[axis] / delta;
+        length += walk->high[axis] - walk->low[axis] + fabs(walk->speed[axis]);
+    }
+    /* A 2D box is met at any z, and is not moved along it. */
+    if (aabbi_is_2d(walk->box)) walk->speed[AABB_Z] = 0;
+    const uint32_t level = length > MAX_PLAIN_LENGTH ? grid->level_count - 1 : 0;
+    if (level) walk->bits = aabbi_bits_on(walk->grids, walk->layers);
+    const aabbi_cell_range_t all = aabbi_blocks_over(aabbi_range_of_grid(shape), level);
+    walk_blocks(walk, level, &all);
+    return walk->limit;
+}
+
+static AABB_NOINLINE void walk_tree(walk_t *walk, float limit) {
+    aabbi_bvh_search_t search;
+    search.tree = &walk->grids->tree;
+    search.kind = AABB_SEARCH_CAST;
+    search.box = *walk->box;
+    search.layers = 0;
+    aabbi_aim_cast(&search.box, walk->delta, search.inverse_delta);
+    aabbi_bvh_begin_search(&search);
+    (void)aabbi_bvh_meet_in_order(&search, limit, walk_grid, walk);
+}
+
+void aabbi_grids_cast(const aabbi_grids_t *grids, uint64_t layers, const aabb_box_t *box,
+                      aabb_vec_t delta, float limit, aabbi_meet_cell_fn *meet, void *data) {
+    if (!aabbi_has_cells_on(grids, layers)) return;
+    walk_t walk;
+    walk.grids = grids;
+    walk.layers = layers;
+    walk.box = box;
+    walk.delta = delta;
+    walk.meet = meet;
+    walk.data = data;
+    if (grids->entry_count > AABB_FEW_GRIDS) {
+        walk_tree(&walk, limit);
+        return;
+    }
+    for (uint32_t entry = 0; entry < grids->entry_count; entry++) {
+        const uint32_t place = grids->entries[entry].place;
+        if (place != AABB_NO_PLACE) limit = walk_grid(&walk, place, &grids->bounds[place], limit);
+    }
+}

@@ -1,0 +1,193 @@
+/* Storing grids, and finding one by its id. */
+#include "grid/levels.h"
+
+void aabbi_grids_init(aabbi_grids_t *grids, aabbi_context_t *context, bool is_2d) {
+    *grids = (aabbi_grids_t){.is_2d = is_2d, .tree = {.context = context, .is_2d = is_2d}};
+}
+
+void aabbi_grids_free(aabbi_grids_t *grids) {
+    aabbi_allocator_t *allocator = &grids->tree.context->allocator;
+    for (uint32_t place = 0; place < grids->place_count; place++)
+        aabbi_buffer_free(allocator, &grids->places[place].buffer);
+    aabbi_bvh_free(&grids->tree);
+    aabbi_buffer_free(allocator, &grids->tile_buffer);
+    aabbi_buffer_free(allocator, &grids->entry_buffer);
+    aabbi_buffer_free(allocator, &grids->place_buffer);
+    aabbi_buffer_free(allocator, &grids->bounds_buffer);
+    aabbi_buffer_free(allocator, &grids->leaf_index_buffer);
+}
+
+/* ---- Shapes ---- */
+
+const char *aabbi_shape_fault(const aabbi_grid_shape_t *shape, collide_status_t *status) {
+    uint64_t cell_count = 1;
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        *status = COLLIDE_ERROR_RANGE;
+        if (shape->count[axis] < 1) return "count must be at least 1 on each axis";
+        if (!(shape->cell_size[axis] > 0 && shape->cell_size[axis] <= AABB_LIMIT))
+            return "cell_size must be positive on each axis, and within AABB_LIMIT";
+        *status = COLLIDE_ERROR_LIMIT;
+        cell_count *= (uint64_t)shape->count[axis];
+        if (cell_count > AABB_MAX_CELLS) return "count makes more than 2^30 cells";
+    }
+    *status = COLLIDE_ERROR_RANGE;
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        const int32_t last = shape->count[axis] - 1;
+        if (shape->first[axis] > INT32_MAX - last) return "first + count is beyond an int32_t";
+        if (!(fabs(shape->origin[axis]) <= FLT_MAX / 2)) return "origin is NaN or far too large";
+        if (!aabbi_in_range(aabbi_cell_face(shape, axis, 0, 0)) ||
+            !aabbi_in_range(aabbi_cell_face(shape, axis, last, 1)))
+            return "first, count, cell_size and origin put a face beyond AABB_LIMIT (1e18)";
+    }
+    return NULL;
+}
+
+bool aabbi_same_shape(const aabbi_grid_shape_t *a, const aabbi_grid_shape_t *b) {
+    bool is_same = true;
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        is_same &= a->origin[axis] == b->origin[axis] && a->first[axis] == b->first[axis] &&
+                   a->count[axis] == b->count[axis] && a->cell_size[axis] == b->cell_size[axis];
+    return is_same;
+}
+
+/* ---- Ids ---- */
+
+uint32_t aabbi_first_entry_from(const aabbi_grids_t *grids, uint64_t id) {
+    uint32_t first = 0;
+    for (uint32_t end = grids->entry_count; first < end;) {
+        const uint32_t middle = first + (end - first) / 2;
+        if (grids->entries[middle].id < id) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    return first;
+}
+
+aabbi_grid_t *aabbi_grid_of_entry(const aabbi_grids_t *grids, uint32_t entry) {
+    const uint32_t place = grids->entries[entry].place;
+    return place == AABB_NO_PLACE ? NULL : &grids->places[place];
+}
+
+aabbi_grid_t *aabbi_find_grid(const aabbi_grids_t *grids, uint32_t id) {
+    const uint32_t entry = aabbi_first_entry_from(grids, id);
+    if (entry == grids->entry_count || grids->entries[entry].id != id) return NULL;
+    return aabbi_grid_of_entry(grids, entry);
+}
+
+/* ---- Adding and removing ---- */
+
+/* Removed grids keep their entries until they are half of all, so there are twice as many. */
+static bool reserve_place(aabbi_grids_t *grids) {
+    if (grids->free_count || grids->place_count < grids->capacity) return true;
+    aabbi_allocator_t *allocator = &grids->tree.context->allocator;
+    const uint64_t capacity = (uint64_t)grids->capacity + grids->capacity / 2 + 2;
+    const bool has_grown =
+        capacity <= AABB_MAX_SLOTS &&
+        aabbi_buffer_extend(allocator, &grids->entry_buffer,
+                            2 * capacity * sizeof *grids->entries) &&
+        aabbi_buffer_extend(allocator, &grids->place_buffer, capacity * sizeof *grids->places) &&
+        aabbi_buffer_extend(allocator, &grids->bounds_buffer,
+                            (capacity + 1) * sizeof *grids->bounds) &&
+        aabbi_buffer_extend(allocator, &grids->leaf_index_buffer,
+                            (capacity + AABB_BVH_SPARE_ROWS) * sizeof(uint32_t));
+    grids->entries = grids->entry_buffer.data;
+    grids->places = grids->place_buffer.data;
+    grids->bounds = grids->bounds_buffer.data;
+    grids->tree.leaf_indices = grids->leaf_index_buffer.data;
+    if (has_grown) grids->capacity = (uint32_t)capacity;
+    return has_grown;
+}
+
+/* Years of streaming could leave the tree tall and thin. */
+static bool keep_tree_low(aabbi_grids_t *grids) {
+    aabbi_bvh_t *tree = &grids->tree;
+    if (!aabbi_bvh_is_too_tall(tree)) return true;
+    const aabbi_scope_t scope = aabbi_open_scope(&tree->context->arena);
+    void *scratch = aabbi_bvh_reserve_build(tree, tree->item_count)
+                        ? aabbi_take_scratch_once(&tree->context->arena, "a build",
+                                                  aabbi_bvh_build_size(tree->item_count))
+                        : NULL;
+    if (scratch)
+        aabbi_bvh_build(tree, &(aabbi_bvh_source_t){.boxes = grids->bounds},
+                        AABB_BUILD_FOR_SEARCHES, scratch);
+    aabbi_close_scope(&tree->context->arena, scope);
+    return scratch != NULL;
+}
+
+uint32_t aabbi_grids_prepare(aabbi_grids_t *grids, const aabbi_grid_shape_t *shape,
+                             const uint8_t *kinds) {
+    aabbi_grid_t grid = {.shape = *shape};
+    const uint64_t size = aabbi_lay_out_levels(&grid);
+    if (!aabbi_grids_reserve_tiles(grids) || !reserve_place(grids) || !keep_tree_low(grids) ||
+        !aabbi_bvh_reserve(&grids->tree) ||
+        !aabbi_buffer_resize(&grids->tree.context->allocator, &grid.buffer, size))
+        return AABB_NO_PLACE;
+    grid.kinds = grid.buffer.data;
+    if (kinds) {
+        memcpy(grid.kinds, kinds, (size_t)aabbi_cell_count(shape));
+        aabbi_update_blocks(&grid, aabbi_range_of_grid(shape));
+    } else {
+        memset(grid.kinds, 0, (size_t)size);
+    }
+
+    uint32_t place = grids->first_free;
+    if (grids->free_count) {
+        grids->first_free = grids->places[place].id;
+        grids->free_count--;
+    } else {
+        place = grids->place_count++;
+    }
+    grids->places[place] = grid;
+    grids->bounds[place] = aabbi_range_box(shape, aabbi_range_of_grid(shape), grids->is_2d);
+    aabbi_bvh_insert(&grids->tree, &(aabbi_bvh_item_t){.box = grids->bounds[place], .id = place});
+    return place;
+}
+
+void aabbi_grids_cancel(aabbi_grids_t *grids, uint32_t place) {
+    aabbi_bvh_remove(&grids->tree, place);
+    aabbi_buffer_free(&grids->tree.context->allocator, &grids->places[place].buffer);
+    grids->places[place] = (aabbi_grid_t){.id = grids->first_free};
+    grids->first_free = place;
+    grids->free_count++;
+}
+
+aabbi_grid_t *aabbi_grids_add(aabbi_grids_t *grids, uint32_t place, uint32_t id) {
+    AABB_ASSERT(id && !aabbi_find_grid(grids, id));
+    const uint32_t entry = aabbi_first_entry_from(grids, id);
+    if (entry == grids->entry_count || grids->entries[entry].id != id) {
+        AABB_ASSERT(grids->entry_count < 2 * grids->capacity);
+        memmove(grids->entries + entry + 1, grids->entries + entry,
+                (grids->entry_count++ - entry) * sizeof *grids->entries);
+    }
+    grids->entries[entry] = (aabbi_grid_entry_t){id, place};
+    grids->places[place].id = id;
+    grids->count++;
+    return &grids->places[place];
+}
+
+void aabbi_grids_remove(aabbi_grids_t *grids, uint32_t id) {
+    aabbi_grid_entry_t *removed = &grids->entries[aabbi_first_entry_from(grids, id)];
+    AABB_ASSERT(removed->id == id && removed->place != AABB_NO_PLACE);
+    aabbi_grids_cancel(grids, removed->place);
+    removed->place = AABB_NO_PLACE;
+    if (--grids->count > grids->entry_count / 2) return;
+    uint32_t kept = 0;
+    for (uint32_t entry = 0; entry < grids->entry_count; entry++)
+        if (grids->entries[entry].place != AABB_NO_PLACE)
+            grids->entries[kept++] = grids->entries[entry];
+    grids->entry_count = kept;
+}
+
+void aabbi_grids_shift(aabbi_grids_t *grids, aabb_vec_t delta) {
+    for (uint32_t entry = 0; entry < grids->entry_count; entry++) {
+        aabbi_grid_t *grid = aabbi_grid_of_entry(grids, entry);
+        if (!grid) continue;
+        for (int axis = 0; axis < AABB_AXES; axis++)
+            grid->shape.origin[axis] += aabbi_on(&delta, axis);
+        grids->bounds[grids->entries[entry].place] =
+            aabbi_range_box(&grid->shape, aabbi_range_of_grid(&grid->shape), grids->is_2d);
+    }
+    if (grids->count) aabbi_bvh_refit(&grids->tree, grids->bounds);
+}

@@ -1,0 +1,104 @@
+/* What the files of the module share: the layout of a grid's levels, and making a cell. */
+#ifndef AABB_GRID_LEVELS_H
+#define AABB_GRID_LEVELS_H
+
+#include "grid/grids.h"
+
+/* With no more entries than this, a search looks at each grid and not at the tree. */
+enum { AABB_FEW_GRIDS = 2 };
+
+AABB_INLINE uint32_t aabbi_kind_bit(uint8_t kind) {
+    return (uint32_t)(kind != 0) << kind % AABB_KIND_BITS;
+}
+
+/* The bits that a block has if it holds a kind that is on the layers. */
+AABB_INLINE uint32_t aabbi_bits_on(const aabbi_grids_t *grids, uint64_t layers) {
+    uint32_t bits = 0;
+    for (int bit = 0; bit < AABB_KIND_BITS; bit++)
+        bits |= (uint32_t)((grids->layers_by_bit[bit] & layers) != 0) << bit;
+    return bits;
+}
+
+AABB_INLINE int32_t aabbi_level_size(const aabbi_grid_t *grid, uint32_t level, int axis) {
+    return ((grid->shape.count[axis] - 1) >> AABB_BLOCK_SHIFT * level) + 1;
+}
+
+AABB_INLINE uint8_t *aabbi_level_row(const aabbi_grid_t *grid, uint32_t level, int32_t y,
+                                     int32_t z) {
+    const int32_t row = y + aabbi_level_size(grid, level, AABB_Y) * z;
+    return grid->kinds + grid->level_starts[level] +
+           (size_t)row * (size_t)aabbi_level_size(grid, level, AABB_X);
+}
+
+/* The blocks of a level that hold some cells. */
+AABB_INLINE aabbi_cell_range_t aabbi_blocks_over(aabbi_cell_range_t cells, uint32_t level) {
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        cells.low[axis] >>= AABB_BLOCK_SHIFT * level;
+        cells.high[axis] >>= AABB_BLOCK_SHIFT * level;
+    }
+    return cells;
+}
+
+/* What a block holds, on the level below its own. */
+AABB_INLINE aabbi_cell_range_t aabbi_block_contents(const aabbi_grid_t *grid, uint32_t level,
+                                                    const int32_t at[AABB_AXES]) {
+    aabbi_cell_range_t range;
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        range.low[axis] = at[axis] << AABB_BLOCK_SHIFT;
+        range.high[axis] = AABB_MIN(range.low[axis] + (1 << AABB_BLOCK_SHIFT),
+                                    aabbi_level_size(grid, level - 1, axis)) -
+                           1;
+    }
+    return range;
+}
+
+AABB_INLINE float aabbi_cell_face(const aabbi_grid_shape_t *shape, int axis, int32_t at,
+                                  double part) {
+    return (float)(shape->origin[axis] +
+                   ((double)(shape->first[axis] + at) + part) * shape->cell_size[axis]) +
+           0.0f;
+}
+
+/* A coordinate in cells from the grid's first, and how far off that may be for the rounding of any
+ * face up to `reach` from the origin. */
+AABB_INLINE double aabbi_in_cells(const aabbi_grid_shape_t *shape, int axis, double place,
+                                  double per_unit) {
+    return (place - shape->origin[axis]) * per_unit - shape->first[axis];
+}
+
+AABB_INLINE double aabbi_slack_in_cells(const aabbi_grid_shape_t *shape, int axis, double reach,
+                                        double per_unit) {
+    return (reach * 0x1p-23 + fabs(shape->origin[axis]) * 0x1p-50 + 2 * FLT_MIN) * per_unit +
+           0x1p-16;
+}
+
+/* The floor, but no less than `low` and no more than `high`, which are at least -1. */
+AABB_INLINE int32_t aabbi_floor_within(double value, int32_t low, int32_t high) {
+    value = AABB_MAX(value, (double)low);
+    return (int32_t)(AABB_MIN(value, (double)high) + 1) - 1;
+}
+
+aabbi_slope_t aabbi_slope_of(const aabbi_grid_shape_t *shape, const aabbi_tile_t *tile,
+                             const int32_t at[AABB_AXES], bool is_2d);
+
+AABB_INLINE void aabbi_make_cell(const aabbi_grids_t *grids, const aabbi_grid_t *grid,
+                                 const int32_t at[AABB_AXES], const aabbi_tile_t *tile,
+                                 aabbi_cell_t *cell) {
+    cell->ref = aabbi_ref_of_cell(grid->id, aabbi_number_at(grid, at));
+    cell->tile = tile;
+    AABB_UNROLL
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        const bool is_endless = axis == AABB_Z && grids->is_2d;
+        *aabbi_at(&cell->box.min, axis) =
+            is_endless
+                ? -AABB_LIMIT
+                : aabbi_cell_face(&grid->shape, axis, at[axis], tile->part.at[AABB_LOW][axis]);
+        *aabbi_at(&cell->box.max, axis) =
+            is_endless
+                ? AABB_LIMIT
+                : aabbi_cell_face(&grid->shape, axis, at[axis], tile->part.at[AABB_HIGH][axis]);
+    }
+    if (tile->is_sloped) cell->slope = aabbi_slope_of(&grid->shape, tile, at, grids->is_2d);
+}
+
+#endif

@@ -1,0 +1,88 @@
+/* The cells around a point. On each level and axis the search works outward from the point, so it
+ * soon finds something close, and that limits the rest. */
+#include "grid/levels.h"
+
+typedef struct nearest {
+    const aabbi_grids_t *grids;
+    const aabbi_grid_t *grid;
+    uint64_t layers;
+    uint32_t bits;
+    aabb_vec_t point;
+    aabbi_meet_cell_fn *meet;
+    void *data;
+    float limit;
+} nearest_t;
+
+static double gap_squared(const nearest_t *nearest, uint32_t level, int axis, int32_t at) {
+    if (axis == AABB_Z && nearest->grids->is_2d) return 0;
+    const aabbi_grid_shape_t *shape = &nearest->grid->shape;
+    const int32_t first = at << AABB_BLOCK_SHIFT * level;
+    const int32_t last =
+        AABB_MIN(first | ((1 << AABB_BLOCK_SHIFT * level) - 1), shape->count[axis] - 1);
+    const double place = aabbi_on(&nearest->point, axis);
+    const double gap = AABB_MAX(aabbi_cell_face(shape, axis, first, 0) - place,
+                                place - aabbi_cell_face(shape, axis, last, 1));
+    return gap > 0 ? gap * gap : 0;
+}
+
+static void search_range(nearest_t *nearest, uint32_t level, const aabbi_cell_range_t *range,
+                         int axis, int32_t at[AABB_AXES], double so_far);
+
+static void search_at(nearest_t *nearest, uint32_t level, const int32_t at[AABB_AXES]) {
+    const uint8_t value = aabbi_level_row(nearest->grid, level, at[AABB_Y], at[AABB_Z])[at[AABB_X]];
+    const aabbi_tile_t *tile = &nearest->grids->tiles[value];
+    if (level && value & nearest->bits) {
+        const aabbi_cell_range_t inside = aabbi_block_contents(nearest->grid, level, at);
+        search_range(nearest, level - 1, &inside, AABB_Z, (int32_t[AABB_AXES]){0}, 0);
+    } else if (!level && tile->given.layers & nearest->layers) {
+        aabbi_cell_t cell;
+        aabbi_make_cell(nearest->grids, nearest->grid, at, tile, &cell);
+        nearest->limit = nearest->meet(nearest->data, &cell, nearest->limit);
+    }
+}
+
+/* `at` has the later axes, whose gaps add up to `so_far`. */
+static void search_range(nearest_t *nearest, uint32_t level, const aabbi_cell_range_t *range,
+                         int axis, int32_t at[AABB_AXES], double so_far) {
+    const int32_t count = range->high[axis] - range->low[axis] + 1;
+    double gaps[1 << AABB_BLOCK_SHIFT] = {0};
+    int32_t above = 0;
+    for (int32_t i = 0; i < count; i++) {
+        gaps[i] = gap_squared(nearest, level, axis, range->low[axis] + i);
+        if (gaps[i] < gaps[above]) above = i;
+    }
+    for (int32_t below = above - 1; below >= 0 || above < count;) {
+        const int32_t i =
+            below < 0 || (above < count && gaps[above] <= gaps[below]) ? above++ : below--;
+        /* The limit has been rounded to a float. */
+        if ((so_far + gaps[i]) * (1 - 0x1p-20) > (double)nearest->limit + FLT_MIN) return;
+        at[axis] = range->low[axis] + i;
+        if (axis == AABB_X) {
+            search_at(nearest, level, at);
+        } else {
+            search_range(nearest, level, range, axis - 1, at, so_far + gaps[i]);
+        }
+    }
+}
+
+static float search_grid(void *data, uint32_t place, const aabb_box_t *bounds, float limit) {
+    (void)bounds;
+    nearest_t *nearest = data;
+    const aabbi_grid_t *grid = nearest->grid = &nearest->grids->places[place];
+    const uint32_t top = grid->level_count - 1;
+    const aabbi_cell_range_t all = aabbi_blocks_over(aabbi_range_of_grid(&grid->shape), top);
+    nearest->limit = limit;
+    search_range(nearest, top, &all, AABB_Z, (int32_t[AABB_AXES]){0}, 0);
+    return nearest->limit;
+}
+
+void aabbi_grids_nearest(const aabbi_grids_t *grids, uint64_t layers, aabb_vec_t point, float limit,
+                         aabbi_meet_cell_fn *meet, void *data) {
+    if (!aabbi_has_cells_on(grids, layers)) return;
+    nearest_t nearest = {grids, NULL, layers, aabbi_bits_on(grids, layers),
+                         point, meet, data,   limit};
+    aabbi_bvh_search_t search = {
+        .tree = &grids->tree, .kind = AABB_SEARCH_NEAREST, .box = {point, point}};
+    aabbi_bvh_begin_search(&search);
+    (void)aabbi_bvh_meet_in_order(&search, limit, search_grid, &nearest);
+}

@@ -1,0 +1,46 @@
+/* Checks the order of the grids, their tree, and that their blocks know of every cell. */
+#include "grid/levels.h"
+
+static void check_blocks(const aabbi_grid_t *grid, aabbi_verify_fn *verify) {
+    for (uint32_t number = 0; number < aabbi_cell_count(&grid->shape); number++) {
+        const uint32_t bit = aabbi_kind_bit(grid->kinds[number]);
+        for (uint32_t level = 1; bit && level < grid->level_count; level++) {
+            const aabbi_cell_range_t at =
+                aabbi_blocks_over(aabbi_range_of_cell(grid, number), level);
+            verify(aabbi_level_row(grid, level, at.low[AABB_Y], at.low[AABB_Z])[at.low[AABB_X]] &
+                       bit,
+                   "a block knows the kinds in it");
+        }
+    }
+}
+
+typedef struct check {
+    const aabbi_grids_t *grids;
+    aabbi_verify_fn *verify;
+} check_t;
+
+static void check_item(void *data, const aabbi_bvh_item_t *item) {
+    const check_t *check = data;
+    const aabbi_grid_t *grid = &check->grids->places[item->id];
+    check->verify(aabbi_find_grid(check->grids, grid->id) == grid, "an item of the tree is a grid");
+    check->verify(
+        aabb_contains(item->box, aabbi_range_box(&grid->shape, aabbi_range_of_grid(&grid->shape),
+                                                 check->grids->is_2d)),
+        "the tree has a grid's bounds");
+    check_blocks(grid, check->verify);
+}
+
+void aabbi_grids_validate(const aabbi_grids_t *grids, aabbi_verify_fn *verify) {
+    uint32_t count = 0;
+    for (uint32_t entry = 0; entry < grids->entry_count; entry++) {
+        if (entry)
+            verify(grids->entries[entry - 1].id < grids->entries[entry].id, "grids go by id");
+        const aabbi_grid_t *grid = aabbi_grid_of_entry(grids, entry);
+        if (grid) verify(grid->id <= grids->last_id, "a grid's id has been issued");
+        count += grid != NULL;
+    }
+    verify((count == grids->count) & (count == grids->tree.item_count) &
+               (count + grids->free_count == grids->place_count),
+           "grids are counted");
+    aabbi_bvh_validate(&grids->tree, verify, check_item, &(check_t){grids, verify});
+}

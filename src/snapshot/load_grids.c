@@ -1,0 +1,122 @@
+/* Loading the changes to tiles and grids: first back to the baseline, and then on from it. */
+#include "snapshot/format.h"
+
+static aabbi_bit_cursor_t differing_grids(const aabbi_baseline_t *baseline) {
+    return aabbi_bits_cursor(baseline->grids, 0, aabbi_page_count(baseline->world->grids.count));
+}
+
+/* The world's own of a grid of the baseline, or NULL. */
+static const aabbi_grid_t *find_kept(const collide_world_t *world, uint32_t entry) {
+    const aabbi_grid_t *grid =
+        aabbi_find_grid(&world->grids, world->baseline.world->grids.entries[entry].id);
+    return grid && grid->is_in_baseline ? grid : NULL;
+}
+
+static bool prepare(collide_world_t *world, aabbi_new_grids_t *grids, uint32_t id,
+                    const aabbi_grid_shape_t *shape, const uint8_t *kinds) {
+    const uint32_t place = aabbi_grids_prepare(&world->grids, shape, kinds);
+    if (place != AABB_NO_PLACE) grids->items[grids->count++] = (aabbi_grid_entry_t){id, place};
+    return place != AABB_NO_PLACE;
+}
+
+bool aabbi_prepare_grids(collide_world_t *world, const aabbi_snapshot_t *snapshot,
+                         aabbi_new_grids_t *grids) {
+    const uint64_t *counts = snapshot->header.counts;
+    const aabbi_grids_t *old = &snapshot->base->grids;
+    uint64_t most = counts[AABB_GRIDS], word = 0;
+    aabbi_bit_cursor_t entries = differing_grids(&world->baseline);
+    for (uint32_t entry; aabbi_bits_next(&entries, &entry);) most++;
+    grids->items =
+        aabbi_take_scratch(&world->context.arena, "grids to load", most * sizeof *grids->items);
+    if (!grids->items ||
+        ((counts[AABB_TILES] || old->tiles) && !aabbi_grids_reserve_tiles(&world->grids)))
+        return false;
+
+    entries = differing_grids(&world->baseline);
+    for (uint32_t entry; aabbi_bits_next(&entries, &entry);) {
+        const aabbi_grid_t *grid = aabbi_grid_of_entry(old, entry);
+        if (!find_kept(world, entry) && !aabbi_removes_grid(snapshot, entry) &&
+            !prepare(world, grids, grid->id, &grid->shape, grid->kinds))
+            return false;
+    }
+    for (uint32_t number = 0; number < counts[AABB_GRIDS]; number++) {
+        const aabbi_saved_grid_t saved = aabbi_saved_grid(snapshot, number);
+        if (!prepare(world, grids, saved.id, &saved.shape,
+                     aabbi_record_at(snapshot, AABB_KINDS, word)))
+            return false;
+        word += aabbi_kind_words(&saved.shape);
+    }
+    return true;
+}
+
+void aabbi_cancel_grids(collide_world_t *world, aabbi_new_grids_t grids) {
+    for (uint32_t i = 0; i < grids.count; i++)
+        aabbi_grids_cancel(&world->grids, grids.items[i].place);
+}
+
+static void load_tiles(collide_world_t *world, const aabbi_snapshot_t *snapshot) {
+    for (uint32_t kind = 1, next = 0; world->grids.tiles && kind < AABB_KIND_COUNT; kind++) {
+        const collide_tile_t *tile = aabbi_given_tile(&snapshot->base->grids, kind);
+        aabbi_saved_tile_t saved;
+        if (next < snapshot->header.counts[AABB_TILES] &&
+            aabbi_read_u32(aabbi_record_at(snapshot, AABB_TILES, next)) == kind) {
+            saved = aabbi_saved_tile(snapshot, next++);
+            tile = saved.is_defined ? &saved.tile : NULL;
+        }
+        aabbi_world_set_tile(world, (uint8_t)kind, tile);
+    }
+}
+
+static void remove_grids(collide_world_t *world, const aabbi_snapshot_t *snapshot) {
+    const aabbi_grids_t *grids = &world->grids;
+    /* By id, since a removal may close up the entries. */
+    for (uint32_t entry = aabbi_first_new_entry(world); entry < grids->entry_count;) {
+        const aabbi_grid_t *grid = aabbi_grid_of_entry(grids, entry);
+        const uint32_t id = grids->entries[entry].id;
+        if (grid && !grid->is_in_baseline) aabbi_world_remove_grid(world, grid);
+        entry = aabbi_first_entry_from(grids, id + 1ULL);
+    }
+    for (uint64_t number = 0; number < snapshot->header.counts[AABB_REMOVED_GRIDS]; number++) {
+        const aabbi_grid_t *grid =
+            find_kept(world, (uint32_t)aabbi_saved_word(snapshot, AABB_REMOVED_GRIDS, number));
+        if (grid) aabbi_world_remove_grid(world, grid);
+    }
+}
+
+static void set_cell(collide_world_t *world, const aabbi_grid_t *grid, uint32_t number,
+                     uint8_t kind) {
+    if (grid->kinds[number] != kind)
+        aabbi_world_set_cells(world, grid, aabbi_range_of_cell(grid, number), &kind);
+}
+
+static void undo_edits(collide_world_t *world) {
+    const aabbi_baseline_t *baseline = &world->baseline;
+    aabbi_bit_cursor_t entries = differing_grids(baseline);
+    for (uint32_t entry; aabbi_bits_next(&entries, &entry);) {
+        const aabbi_grid_t *grid = find_kept(world, entry);
+        if (!grid) continue;
+        const uint8_t *old_kinds = aabbi_grid_of_entry(&baseline->world->grids, entry)->kinds;
+        const uint32_t count = (uint32_t)aabbi_cell_count(&grid->shape);
+        aabbi_bit_cursor_t runs = aabbi_differing_runs(baseline, entry);
+        for (uint32_t run; aabbi_bits_next(&runs, &run);)
+            for (uint32_t i = run * AABB_CELL_RUN; i < AABB_MIN((run + 1) * AABB_CELL_RUN, count);
+                 i++)
+                set_cell(world, grid, i, old_kinds[i]);
+        aabbi_bits_put(baseline->grids, entry, false);
+    }
+}
+
+void aabbi_load_grids(collide_world_t *world, const aabbi_snapshot_t *snapshot,
+                      aabbi_new_grids_t grids) {
+    remove_grids(world, snapshot);
+    undo_edits(world);
+    load_tiles(world, snapshot);
+    world->grids.last_id = snapshot->header.last_grid_id;
+    for (uint32_t i = 0; i < grids.count; i++)
+        aabbi_world_add_grid(world, grids.items[i].place, grids.items[i].id);
+    for (uint64_t number = 0; number < snapshot->header.counts[AABB_CELL_EDITS]; number++) {
+        const uint64_t edit = aabbi_saved_word(snapshot, AABB_CELL_EDITS, number);
+        set_cell(world, find_kept(world, (uint32_t)(edit >> AABB_EDIT_ENTRY_AT)),
+                 aabbi_cell_number(edit >> AABB_EDIT_NUMBER_AT), (uint8_t)edit);
+    }
+}

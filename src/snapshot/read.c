@@ -1,0 +1,115 @@
+/* Reading a snapshot's records. */
+#include "snapshot/format.h"
+
+static float read_float(const uint8_t *at) { return aabbi_bits_float(aabbi_read_u32(at)); }
+
+static aabb_vec_t read_vec(const uint8_t *at) {
+    return (aabb_vec_t){read_float(at), read_float(at + 4), read_float(at + 8)};
+}
+
+void aabbi_find_sections(aabbi_snapshot_t *snapshot, const uint8_t *bytes) {
+    const aabbi_saved_header_t *header = &snapshot->header;
+    bytes += aabbi_header_size(header->version);
+    for (int section = 0; section < AABB_SECTION_COUNT; section++) {
+        snapshot->sections[section] = bytes;
+        bytes += (size_t)header->counts[section] * aabbi_record_size(header->version, section);
+    }
+}
+
+static uint32_t slot_of_record(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    if (snapshot->header.version == 1) return number;
+    return aabbi_read_u32(aabbi_record_at(snapshot, AABB_RECORDS, number));
+}
+
+aabbi_saved_slot_t aabbi_saved_slot(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    const bool is_first_format = snapshot->header.version == 1;
+    const uint8_t *start = aabbi_record_at(snapshot, AABB_RECORDS, number);
+    const uint8_t *at = is_first_format ? start : start + AABB_WORD_SIZE;
+    return (aabbi_saved_slot_t){slot_of_record(snapshot, number),
+                                is_first_format ? 0 : aabbi_read_u32(start + 4),
+                                {.generation = aabbi_read_u32(at),
+                                 .state = aabbi_read_u32(at + 4),
+                                 .past_generation = aabbi_read_u32(at + 8),
+                                 .list_length = aabbi_read_u32(at + 12),
+                                 .past_layers = aabbi_read_u64(at + 16),
+                                 .past_user = aabbi_read_u64(at + 24),
+                                 .box = {read_vec(at + 32), read_vec(at + 44)},
+                                 .size = read_vec(at + 56),
+                                 .flags = aabbi_read_u32(at + 68),
+                                 .layers = aabbi_read_u64(at + 72),
+                                 .mask = aabbi_read_u64(at + 80),
+                                 .user = aabbi_read_u64(at + 88)}};
+}
+
+/* A record is no farther from its slot's place than there are slots with none. */
+bool aabbi_find_record(const aabbi_snapshot_t *snapshot, uint32_t slot, uint32_t *number) {
+    const uint32_t count = (uint32_t)snapshot->header.counts[AABB_RECORDS];
+    const uint32_t missing = snapshot->header.used_count - count;
+    uint32_t end = AABB_MIN(slot, count), first = AABB_MIN(slot - AABB_MIN(slot, missing), end);
+    while (first < end) {
+        const uint32_t middle = first + (end - first) / 2;
+        if (slot_of_record(snapshot, middle) < slot) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    *number = first;
+    return first < count && slot_of_record(snapshot, first) == slot;
+}
+
+aabbi_slot_state_t aabbi_loaded_state(const aabbi_snapshot_t *snapshot, uint32_t slot) {
+    uint32_t number;
+    if (slot >= snapshot->header.used_count) return (aabbi_slot_state_t){0};
+    if (aabbi_find_record(snapshot, slot, &number)) return aabbi_saved_slot(snapshot, number).state;
+    if (snapshot->base) return aabbi_state_of_slot(&snapshot->base->colliders, slot);
+    const uint8_t *generations = snapshot->sections[AABB_GENERATIONS];
+    return (aabbi_slot_state_t){.generation =
+                                    aabbi_read_u32(generations + (size_t)(slot - number) * 4)};
+}
+
+collide_contact_t aabbi_saved_contact(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    const uint8_t *at = aabbi_record_at(snapshot, AABB_CONTACTS, number);
+    return (collide_contact_t){.other = aabbi_read_u32(at) & ~AABB_SAVED_BEGAN,
+                               .hit = read_vec(at + 4),
+                               .began = (aabbi_read_u32(at) & AABB_SAVED_BEGAN) != 0};
+}
+
+collide_contact_t aabbi_saved_cell_contact(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    const uint8_t *at = aabbi_record_at(snapshot, AABB_CELL_CONTACTS, number);
+    return (collide_contact_t){aabbi_read_u64(at), aabbi_read_u64(at + 8), aabbi_read_u64(at + 16),
+                               read_vec(at + 24), aabbi_read_u32(at + 36)};
+}
+
+collide_event_t aabbi_saved_ended(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    const uint8_t *at = aabbi_record_at(snapshot, AABB_ENDED, number);
+    return (collide_event_t){.self = aabbi_read_u64(at),
+                             .other = aabbi_read_u64(at + 8),
+                             .self_user = aabbi_read_u64(at + 16),
+                             .other_user = aabbi_read_u64(at + 24),
+                             .other_layers = aabbi_read_u64(at + 32),
+                             .kind = COLLIDE_ENDED};
+}
+
+aabbi_saved_tile_t aabbi_saved_tile(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    const uint8_t *at = aabbi_record_at(snapshot, AABB_TILES, number);
+    return (aabbi_saved_tile_t){aabbi_read_u32(at),
+                                aabbi_read_u32(at + 4),
+                                {.layers = aabbi_read_u64(at + 8),
+                                 .user = aabbi_read_u64(at + 16),
+                                 .box = {read_vec(at + 24), read_vec(at + 36)},
+                                 .slope = {read_vec(at + 48), read_float(at + 60)}}};
+}
+
+aabbi_saved_grid_t aabbi_saved_grid(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    const uint8_t *at = aabbi_record_at(snapshot, AABB_GRIDS, number);
+    aabbi_saved_grid_t grid = {.id = aabbi_read_u32(at)};
+    for (size_t axis = 0; axis < AABB_AXES; axis++) {
+        const uint64_t origin = aabbi_read_u64(at + 40 + 8 * axis);
+        grid.shape.first[axis] = (int32_t)aabbi_read_u32(at + 4 + 4 * axis);
+        grid.shape.count[axis] = (int32_t)aabbi_read_u32(at + 16 + 4 * axis);
+        grid.shape.cell_size[axis] = read_float(at + 28 + 4 * axis);
+        memcpy(&grid.shape.origin[axis], &origin, sizeof origin);
+    }
+    return grid;
+}

@@ -1,0 +1,60 @@
+/* Editing grids and tiles. The dynamic colliders near the cells count as changed, so that the next
+ * step finds their cells again. */
+#include "world/world.h"
+
+static bool disturb_slots(void *data, uint32_t *slots, uint32_t count) {
+    collide_world_t *world = data;
+    for (uint32_t i = 0; i < count; i++)
+        if (aabbi_begin_change(&world->colliders, slots[i]))
+            aabbi_broadphase_note_change(&world->broadphase, slots[i]);
+    return true;
+}
+
+static void disturb(collide_world_t *world, const aabbi_grid_t *grid, aabbi_cell_range_t cells) {
+    const aabb_box_t box = aabbi_range_box(&grid->shape, cells, world->form.is_2d);
+    aabbi_broadphase_visit_seers(&world->broadphase, AABB_STATIC_GROUP + 1, &box, disturb_slots,
+                                 world);
+}
+
+void aabbi_world_add_grid(collide_world_t *world, uint32_t place, uint32_t id) {
+    aabbi_grid_t *grid = aabbi_grids_add(&world->grids, place, id);
+    disturb(world, grid, aabbi_range_of_grid(&grid->shape));
+    if (world->baseline.world) aabbi_baseline_add_grid(world, grid);
+}
+
+void aabbi_world_remove_grid(collide_world_t *world, const aabbi_grid_t *grid) {
+    disturb(world, grid, aabbi_range_of_grid(&grid->shape));
+    if (world->baseline.world) aabbi_baseline_remove_grid(world, grid);
+    aabbi_grids_remove(&world->grids, grid->id);
+}
+
+void aabbi_world_set_cells(collide_world_t *world, const aabbi_grid_t *grid,
+                           aabbi_cell_range_t cells, const uint8_t *kinds) {
+    const uint32_t length = (uint32_t)(cells.high[AABB_X] - cells.low[AABB_X]) + 1;
+    int32_t at[AABB_AXES] = {cells.low[AABB_X]};
+    for (at[AABB_Z] = cells.low[AABB_Z]; at[AABB_Z] <= cells.high[AABB_Z]; at[AABB_Z]++) {
+        for (at[AABB_Y] = cells.low[AABB_Y]; at[AABB_Y] <= cells.high[AABB_Y]; at[AABB_Y]++) {
+            const uint32_t first = aabbi_number_at(grid, at);
+            if (kinds) {
+                memmove(grid->kinds + first, kinds, length);
+                kinds += length;
+            } else {
+                memset(grid->kinds + first, 0, length);
+            }
+            if (grid->is_in_baseline) aabbi_baseline_compare_cells(world, grid, first, length);
+        }
+    }
+    aabbi_update_blocks(grid, cells);
+    disturb(world, grid, cells);
+}
+
+void aabbi_world_set_tile(collide_world_t *world, uint8_t kind, const collide_tile_t *tile) {
+    aabbi_grids_t *grids = &world->grids;
+    if (aabbi_same_tile(aabbi_given_tile(grids, kind), tile, true)) return;
+    aabbi_grids_set_tile(grids, kind, tile);
+    for (uint32_t entry = 0; entry < grids->entry_count; entry++) {
+        const aabbi_grid_t *grid = aabbi_grid_of_entry(grids, entry);
+        if (grid && aabbi_may_have_kind(grid, kind))
+            disturb(world, grid, aabbi_range_of_grid(&grid->shape));
+    }
+}

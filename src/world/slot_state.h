@@ -1,0 +1,57 @@
+/* All that a slot holds but its list, as one value. Slots that would behave alike have the same. */
+#ifndef AABB_WORLD_SLOT_STATE_H
+#define AABB_WORLD_SLOT_STATE_H
+
+#include "colliders/colliders.h"
+
+enum { AABB_SAVED_LIVE = 1 << 0, AABB_SAVED_WAS_DYNAMIC = 1 << 1 };
+
+/* A free slot's present is all zeros. So is the past of one that took no part in the last step. */
+typedef struct aabbi_slot_state {
+    uint32_t generation, state;
+    uint32_t past_generation, list_length;
+    uint64_t past_layers, past_user;
+    aabb_box_t box;
+    aabb_vec_t size;
+    uint32_t flags;
+    uint64_t layers, mask, user;
+} aabbi_slot_state_t;
+
+/* Of any slot, even one that has never been used. */
+AABB_INLINE aabbi_slot_state_t aabbi_state_of_slot(const aabbi_colliders_t *colliders,
+                                                   uint32_t slot) {
+    if (slot >= colliders->slot_count)
+        return (aabbi_slot_state_t){
+            .generation = slot < colliders->used_count ? colliders->generations[slot] : 0};
+    const bool took_part = colliders->past_ids[slot] != COLLIDE_NONE;
+    const bool was_dynamic = took_part && colliders->marks[slot] & AABB_WAS_DYNAMIC;
+    return (aabbi_slot_state_t){
+        .generation = colliders->generations[slot],
+        .state = (colliders->ids[slot] != COLLIDE_NONE ? AABB_SAVED_LIVE : 0U) |
+                 (was_dynamic ? AABB_SAVED_WAS_DYNAMIC : 0U),
+        .past_generation = aabbi_generation_of(colliders->past_ids[slot]),
+        .list_length = colliders->lists[slot].count,
+        .past_layers = took_part ? colliders->past_identities[slot].layers : 0,
+        .past_user = took_part ? colliders->past_identities[slot].user : 0,
+        .box = colliders->boxes[slot],
+        .size = aabbi_true_size(colliders, slot),
+        .flags = colliders->flags[slot],
+        .layers = colliders->layers[slot],
+        .mask = colliders->masks[slot],
+        .user = colliders->users[slot]};
+}
+
+/* Whether it has nothing but its generation. */
+AABB_INLINE bool aabbi_is_blank(const aabbi_slot_state_t *state) {
+    return !(state->state & AABB_SAVED_LIVE) && !state->past_generation;
+}
+
+/* Whether others' lists would say the same of the two. */
+AABB_INLINE bool aabbi_same_past(const aabbi_slot_state_t *a, const aabbi_slot_state_t *b,
+                                 bool with_users) {
+    return a->past_generation == b->past_generation && a->past_layers == b->past_layers &&
+           !((a->state ^ b->state) & AABB_SAVED_WAS_DYNAMIC) &&
+           (!with_users || a->past_user == b->past_user);
+}
+
+#endif
