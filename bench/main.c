@@ -21,6 +21,7 @@ const peer_t *const peers[] = {&peer_aabb,   &peer_loop,
 int main(int argc, char **argv) {
     add_frame_benchmarks();
     add_bulk_benchmarks();
+    add_engine_benchmarks();
     add_game_benchmarks();
     add_query_benchmarks();
     add_world_benchmarks();

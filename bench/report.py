@@ -71,6 +71,7 @@ def other_figures(results):
     threads, rollback = results["threads"]["swarm"], results["rollback"]["swarm"]["10k"]
     huge, pile = results["huge"]["swarm"]["10M"], results["refuse"]["identical"]["100k"]
     adds, region = results["add"]["level"]["1M"], results["region"]["swarm"]
+    terrain = results["terrain"]["hills"]["8M"]
     pairs = {**results["pairs"]["swarm"], **{peer: run for peer, run in results["frame"]["swarm"].items()
                                              if peer == "CGAL"}}
     return table(["Case", "Result"], [
@@ -84,6 +85,14 @@ def other_figures(results):
          f"{figure(time(adds) * 1e3)} and {figure(adds['worst_ms'] * 1e3)} µs"],
         [f"Counting {region['list']['found']:,.0f} of 200,000 boxes in a region, and listing them",
          f"{figure(time(region['count']))} and {figure(time(region['list']))} ms"],
+        *([f"`query_planes` that returns {run['share']:.0%} of 200,000 boxes",
+           f"{figure(time(run))} ms: {run['lead']:.1f}× faster than a loop"]
+          for run in results["planes"]["swarm"].values()),
+        *([label, f"{run['ratio']:.2f} plain frames"] for label, run in (
+            ("A frame of `bullets` with every bullet swept", results["swept"]["bullets"]["all"]),
+            ("A frame of `swarm` that one swept collider crosses", results["swept"]["swarm"]["one"]))),
+        [f"Adding a terrain of {terrain['cells']:,.0f} cells, in chunks of 16 a side",
+         f"{figure(time(terrain))} ms, at {terrain['bytes_each']:.2f} bytes a cell"],
         ["`collide_pairs_within` on `swarm`, build included",
          f"{figure(time(pairs[OWN]))} ms" + f": {lead(pairs):.1f}× faster than CGAL" * ("CGAL" in pairs)],
         ["Save, load and a frame, on 10,000 of `swarm`",

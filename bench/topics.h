@@ -13,6 +13,7 @@ static inline float between(uint64_t *state, float low, float high) {
 }
 
 void add_bulk_benchmarks(void);
+void add_engine_benchmarks(void);
 void add_frame_benchmarks(void);
 void add_game_benchmarks(void);
 void add_query_benchmarks(void);

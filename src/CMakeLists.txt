@@ -15,6 +15,7 @@ add_library(aabb
   math/input.c
   math/make.c
   math/measure.c
+  math/path.c
   math/penetration.c
   math/slope.c
   bvh/build.c
@@ -31,9 +32,11 @@ add_library(aabb
   bvh/refit.c
   bvh/regroup.c
   bvh/search.c
+  bvh/select.c
   bvh/str_order.c
   bvh/tree.c
   colliders/past.c
+  colliders/paths.c
   colliders/slots.c
   grid/blocks.c
   grid/cast.c
@@ -47,6 +50,7 @@ add_library(aabb
   broadphase/groups.c
   broadphase/new_pairs.c
   broadphase/pair_cache.c
+  broadphase/paths.c
   broadphase/rebuild.c
   broadphase/reverse_contacts.c
   broadphase/search.c
@@ -66,6 +70,8 @@ add_library(aabb
   contacts/restore.c
   contacts/stale.c
   contacts/storage.c
+  impacts/find.c
+  impacts/storage.c
   world/add.c
   world/baseline.c
   world/boxes.c
@@ -78,6 +84,7 @@ add_library(aabb
   world/step.c
   world/world.c
   snapshot/check.c
+  snapshot/check_extras.c
   snapshot/check_grids.c
   snapshot/copies.c
   snapshot/load.c
@@ -100,6 +107,7 @@ add_library(aabb
   move/footing.c
   move/ground.c
   move/hits.c
+  move/level_walk.c
   move/many.c
   move/move.c
   move/obstacles.c

@@ -17,17 +17,22 @@ add_library(aabb_test_model STATIC
   support/host.c
   support/model_bulk.c
   support/model_edit.c
+  support/model_impacts.c
+  support/model_level.c
   support/model_move.c
   support/model_query.c
+  support/model_saved.c
   support/model_step.c
   support/pusher.c
   support/random.c
   support/riders.c
   support/room.c
+  support/sample.c
   support/saved.c
   support/script.c
   support/script_additions.c
   support/script_ask.c
+  support/script_levels.c
   support/validate.c
   support/walker.c
 )
@@ -56,8 +61,8 @@ target_link_libraries(aabb_test_support PUBLIC aabb_test_model ${CMOCKA_LIBRARIE
 aabb_test_flags(aabb_test_support)
 
 # The slowest first, so that a parallel run ends evenly.
-foreach(topic IN ITEMS step deferred_moves trees memory threads limits snapshot walks queries pairs
-    slope_walks bulk symmetry controller slopes move_faults
+foreach(topic IN ITEMS step whole_games deferred_moves trees memory threads limits snapshot walks queries pairs
+    slope_walks bulk symmetry controller slopes grids engine baselines move_faults
     debug box_file boxes casts errors move platforms push_out validators world)
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)
@@ -72,7 +77,9 @@ target_sources(aabb_test_memory PRIVATE ../bench/scenes.c ../bench/peers/aabb.c)
 target_include_directories(aabb_test_memory PRIVATE ../bench)
 target_sources(aabb_test_trees PRIVATE ../bench/scenes.c ../bench/peers/aabb.c)
 target_include_directories(aabb_test_trees PRIVATE ../bench)
-target_compile_definitions(aabb_test_snapshot PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+foreach(topic IN ITEMS snapshot baselines)
+  target_compile_definitions(aabb_test_${topic} PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+endforeach()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT BUILD_SHARED_LIBS)
   target_compile_definitions(aabb_test_threads PRIVATE WRAPS_THREADS)

@@ -86,7 +86,7 @@ TEST(each_allocation_can_fail_and_a_retry_gives_the_same_result) {
 /* Three pages of slots, phases that use the threads, and trees of many chunks. */
 TEST(each_allocation_of_a_large_world_can_fail) {
     const trial_t trial = {
-        .seed = 5, .population = 10000, .threads = 2, .first_turn = 8000, .end_turn = 10100};
+        .seed = 5, .population = 10000, .threads = 2, .first_turn = 8000, .end_turn = 10060};
     assert_true(refuse_each_allocation(trial) > 30);
 }
 

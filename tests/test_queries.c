@@ -93,7 +93,7 @@ TEST(bad_input_finds_nothing_and_says_why) {
     const aabb_box_t box = BOX(0, 0, 0, 1, 1, 1);
     const aabb_vec_t zero = {0, 0, 0}, nan = {0, NAN, 0};
     const collide_filter_t no_list = {.mask = 1, .ignore_count = 1};
-    const collide_filter_t reserved = {.mask = 1, .reserved = {NULL, &box}};
+    const collide_filter_t reserved = {.mask = 1, .reserved = {&box}};
     collide_id_t id;
     collide_cast_t cast;
     size_t total = 9;

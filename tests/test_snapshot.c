@@ -1,27 +1,11 @@
 #include <aabb/move.h>
-#include <stdio.h>
 
 #include "test.h"
 
 /* Byte offsets in format 1, and the header of format 2, from docs/snapshots.md. */
-enum { HEADER = 32, SLOT = 96, CONTACT = 16, ENDED = 40, HEADER_2 = 120 };
+enum { HEADER = 32, SLOT = 96, CONTACT = 16, ENDED = 40, HEADER_2 = 136 };
 
 static void load(saved_t saved) { assert_ok(collide_world_load(world, saved.bytes, saved.size)); }
-
-static void poke(saved_t saved, size_t offset, uint32_t value) {
-    for (size_t byte = 0; byte < 4; byte++)
-        saved.bytes[offset + byte] = (uint8_t)(value >> 8 * byte);
-}
-
-static saved_t read_fixture(const char *path) {
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    enum { ROOM = 4096 };
-    saved_t saved = {malloc(ROOM), 0};
-    saved.size = fread(saved.bytes, 1, ROOM, file);
-    assert_int_equal(fclose(file), 0);
-    return saved;
-}
 
 /* What the format 1 fixtures hold: every kind of slot, contact and event. */
 static void build_sample(uint32_t dimensions) {
@@ -51,7 +35,7 @@ TEST(format_1_fixtures_open_whole) {
     for (uint32_t i = 0; i < COUNT_OF(paths); i++) {
         build_sample(2 + i);
         const uint64_t digest = digest_of_world(world);
-        const saved_t built = save(world), fixture = read_fixture(paths[i]);
+        const saved_t built = save(world), fixture = read_saved(paths[i]);
         open_world(3 - i);
         load(fixture);
         assert_int_equal(digest_of_world(world), digest);
@@ -71,6 +55,7 @@ TEST(a_loaded_world_goes_on_as_the_saved_one_does) {
         script_t twin = script, other = open_script(seed + 1, 20, 1);
         script_play(&other, 50);
         twin.world = other.world;
+        twin.has_baseline = script.has_baseline = false; /* A snapshot holds none. */
         assert_ok(collide_world_load(twin.world, saved.bytes, saved.size));
         assert_int_equal(digest_of_world(twin.world), digest_of_world(script.world));
         assert_true(saves_as(twin.world, saved));
@@ -204,7 +189,7 @@ TEST(inconsistent_records_of_format_1_are_refused_and_named) {
     build_sample(2);
     const uint64_t digest = digest_of_world(world);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const saved_t saved = read_fixture(FIXTURES "/v1-2d.snapshot");
+        const saved_t saved = read_saved(FIXTURES "/v1-2d.snapshot");
         poke(saved, cases[i].offset, cases[i].value);
         reseal(saved);
         assert_refused(collide_world_load(world, saved.bytes, saved.size), COLLIDE_ERROR_SNAPSHOT,

@@ -34,6 +34,9 @@ static peer_t open_peer(void) {
             .box = aabb_from_cell(x, 0, 0, (aabb_vec_t){0.5f, 0.5f, 0}), .layers = 1};
         require(collide_world_add(peer.world, &coin, NULL) == COLLIDE_OK);
     }
+    /* From here on a save holds only what differs from this, however large the level. */
+    require(collide_world_step(peer.world) == COLLIDE_OK);
+    require(collide_world_set_baseline(peer.world) == COLLIDE_OK);
     return peer;
 }
 
@@ -49,10 +52,10 @@ static void play_frame(peer_t *peer, float input) {
 
 static void save_peer(const peer_t *peer, save_t *save) {
     free(save->bytes);
-    save->size = collide_world_save_size(peer->world);
+    save->size = collide_world_save_changes_size(peer->world);
     save->bytes = malloc(save->size);
     save->score = peer->score;
-    require(collide_world_save(peer->world, save->bytes, save->size) == COLLIDE_OK);
+    require(collide_world_save_changes(peer->world, save->bytes, save->size) == COLLIDE_OK);
 }
 
 static void load_peer(peer_t *peer, const save_t *save) {
@@ -84,7 +87,8 @@ int main(void) {
             play_frame(&late, guess);
         }
     }
-    const bool agree = collide_world_checksum(prompt.world) == collide_world_checksum(late.world) &&
+    const bool agree = collide_world_changes_checksum(prompt.world) ==
+                           collide_world_changes_checksum(late.world) &&
                        prompt.score == late.score;
     printf("after %d rollbacks and %d coins, the peers %s\n", rollbacks, late.score,
            agree ? "agree" : "DIFFER");

@@ -53,6 +53,11 @@ AABB_API aabb_box_t aabb_from_center(aabb_vec_t center, aabb_vec_t size);
 AABB_API aabb_box_t aabb_from_cell(int32_t x, int32_t y, int32_t z, aabb_vec_t size);
 /* `stride` is in bytes; 0 means packed. No points give an invalid box. */
 AABB_API aabb_box_t aabb_from_points(const float *xyz, size_t stride, size_t count);
+/* A box of floats that holds the doubles strictly inside it, by at most two floats or FLT_MIN. So
+ * boxes that touch or overlap as doubles overlap as these, even if the host flushes denormals. It
+ * grows no face past AABB_LIMIT. */
+AABB_API aabb_box_t aabb_enclose(const double min[3], const double max[3]);
+/* The next three round to nearest, as Goodluck does, and so can cut a corner by a rounding. */
 /* The bounds of a box of `size`, centred on the origin, under a column-major affine matrix. */
 AABB_API aabb_box_t aabb_from_transform(const float matrix[16], aabb_vec_t size);
 /* The bounds of `box` under a column-major affine matrix. */

@@ -83,7 +83,8 @@ enum {
     COLLIDE_WHY_APART = 1 << 4,
     COLLIDE_WHY_TOUCHING = 1 << 5,
     COLLIDE_WHY_SITTING_OUT = 1 << 6, /* COLLIDE_SKIP_FIRST_STEP */
-    COLLIDE_WHY_NOT_STEPPED = 1 << 7  /* Nothing else is in the way: the next step will list it. */
+    COLLIDE_WHY_NOT_STEPPED = 1 << 7, /* Nothing else is in the way: the next step will list it. */
+    COLLIDE_WHY_GROUP = 1 << 8        /* They share one. */
 };
 
 /* Every reason that keeps `b` out of a's contacts as things stand, as bits, and in words for a

@@ -1,6 +1,6 @@
 /* Tile maps and voxel chunks, at a byte a cell.
  *
- * A cell acts as a static collider with a mask of 0: the same contacts, events, query
+ * A cell acts as a static collider with a mask of 0: the same contacts, events, impacts, query
  * results and moves. An empty cell acts as a disabled one. Wherever colliders go by index, cells
  * come first: by grid, in the order of adding, then by z, y and x. Changing a cell or a tile is a
  * teleport with new layers and user, so a contact that lasts through it has no event.

@@ -58,6 +58,7 @@ typedef struct aabbi_broadphase {
     uint32_t group_count;
     uint64_t step_count;
     aabbi_pair_cache_t caches[AABB_MAX_PAIR_CACHES];
+    aabbi_bvh_t path_tree; /* Built anew by each step that needs it. */
     aabbi_buffer_t group_buffer, leaf_index_buffer;
     aabbi_group_t groups[AABB_MAX_GROUPS + 1]; /* AABB_NO_GROUP's is always empty. */
 } aabbi_broadphase_t;
@@ -187,6 +188,12 @@ typedef void aabbi_reverse_fn(void *data, const uint32_t *selves, const uint32_t
 bool aabbi_broadphase_find_reverse_contacts(const aabbi_broadphase_t *broadphase,
                                             aabbi_reverse_fn *found, void *data);
 
+/* ---- paths.c, for trees that are up to date ---- */
+
+/* Offers, once each, at least the pairs of enabled colliders whose paths meet and of which one is
+ * swept and one may see the other. `found` runs on the workers. False if out of memory. */
+bool aabbi_broadphase_find_paths(aabbi_broadphase_t *broadphase, aabbi_found_fn *found, void *data);
+
 /* ---- search.c ---- */
 
 /* A search offers only colliders on `layers`, in no set order. */
@@ -196,13 +203,17 @@ bool aabbi_broadphase_find_reverse_contacts(const aabbi_broadphase_t *broadphase
 bool aabbi_broadphase_overlap(const aabbi_broadphase_t *broadphase, uint64_t layers,
                               const aabb_box_t *box, aabbi_visit_fn *visit, void *data);
 
+/* Exactly those that meet the volume. */
+void aabbi_broadphase_select(const aabbi_broadphase_t *broadphase, uint64_t layers,
+                             const aabbi_volume_t *volume, aabbi_visit_fn *visit, void *data);
+
 /* Whatever their layers, at least the colliders with some mask that overlap the box and have not
  * changed, in the groups from `first_group` on. */
 void aabbi_broadphase_visit_seers(const aabbi_broadphase_t *broadphase, uint32_t first_group,
                                   const aabb_box_t *box, aabbi_visit_fn *visit, void *data);
 
-/* Lists those and perhaps a few more, with their boxes and layers, quickly. Returns how many, or
- * AABB_TOO_MANY. */
+/* Lists those that overlap the box and perhaps a few more, with their boxes and layers, quickly.
+ * Returns how many, or AABB_TOO_MANY. */
 uint32_t aabbi_broadphase_gather(const aabbi_broadphase_t *broadphase, uint64_t layers,
                                  const aabb_box_t *box, aabbi_bvh_item_t *items, uint32_t capacity);
 

@@ -66,6 +66,18 @@ AABB_INLINE void aabbi_keep_each_pair_once(aabbi_pair_batch_t *batch,
     batch->count = kept;
 }
 
+/* Whether some bit is in every mask of the one, and among the layers of each of the other. */
+AABB_INLINE bool aabbi_sees_all(const aabbi_group_t *own, const aabbi_group_t *other) {
+    return ~own->missed.mask & ~other->missed.layers;
+}
+
+/* As a join takes them. The groups meet. */
+AABB_INLINE uint64_t aabbi_layers_between(const aabbi_group_t *a, const aabbi_group_t *b) {
+    if (!a->has_skipped && !b->has_skipped && (aabbi_sees_all(a, b) || aabbi_sees_all(b, a)))
+        return 0;
+    return (a->any.layers & b->any.mask) | (a->any.mask & b->any.layers);
+}
+
 /* ---- groups.c ---- */
 
 uint32_t aabbi_choose_group(const aabbi_broadphase_t *broadphase, uint32_t flags,

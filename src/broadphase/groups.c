@@ -5,9 +5,9 @@ void aabbi_broadphase_init(aabbi_broadphase_t *broadphase, const aabbi_colliders
                            bool is_2d) {
     broadphase->colliders = colliders;
     broadphase->context = colliders->context;
+    broadphase->path_tree = (aabbi_bvh_t){.context = colliders->context, .is_2d = is_2d};
     for (uint32_t group = 0; group < AABB_MAX_GROUPS; group++)
-        broadphase->groups[group].tree =
-            (aabbi_bvh_t){.context = colliders->context, .is_2d = is_2d};
+        broadphase->groups[group].tree = broadphase->path_tree;
 }
 
 bool aabbi_broadphase_reserve_slots(aabbi_broadphase_t *broadphase, uint32_t capacity) {
@@ -43,6 +43,7 @@ void aabbi_broadphase_clear(aabbi_broadphase_t *broadphase) {
 void aabbi_broadphase_free(aabbi_broadphase_t *broadphase) {
     for (uint32_t group = 0; group < AABB_MAX_GROUPS; group++)
         aabbi_bvh_free(&broadphase->groups[group].tree);
+    aabbi_bvh_free(&broadphase->path_tree);
     for (uint32_t cache = 0; cache < AABB_MAX_PAIR_CACHES; cache++)
         aabbi_buffer_free(&broadphase->context->allocator, &broadphase->caches[cache].buffer);
     aabbi_buffer_free(&broadphase->context->allocator, &broadphase->group_buffer);

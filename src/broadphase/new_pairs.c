@@ -46,6 +46,16 @@ AABB_INLINE uint32_t keep_new(const aabbi_colliders_t *colliders, const aabbi_pa
     return (uint32_t)kept_count;
 }
 
+static uint32_t drop_grouped(const aabbi_colliders_t *colliders, uint64_t *overlaps,
+                             uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t overlap = overlaps[kept] = overlaps[i];
+        kept += !aabbi_share_group(colliders, aabbi_pair_self(overlap), (uint32_t)overlap);
+    }
+    return kept;
+}
+
 /* Makes a pair for each of the two that sees the other. */
 static uint32_t direct_by_filters(const aabbi_colliders_t *colliders, const uint64_t *overlaps,
                                   uint32_t overlap_count, uint64_t *pairs) {
@@ -82,24 +92,13 @@ static bool collect(void *data, aabbi_pair_batch_t *batch) {
     search_t *search = data;
     const aabbi_colliders_t *colliders = search->broadphase->colliders;
     uint64_t overlaps[AABB_MAX_PAIR_BATCH], pairs[2 * AABB_MAX_PAIR_BATCH];
-    const uint32_t overlap_count = colliders->dirty_count
-                                       ? keep_new(colliders, batch, true, overlaps)
-                                       : keep_new(colliders, batch, false, overlaps);
+    uint32_t overlap_count = colliders->dirty_count ? keep_new(colliders, batch, true, overlaps)
+                                                    : keep_new(colliders, batch, false, overlaps);
+    if (colliders->grouped_count) overlap_count = drop_grouped(colliders, overlaps, overlap_count);
     const uint32_t count = search->is_uniform
                                ? direct_by_groups(search, overlaps, overlap_count, pairs)
                                : direct_by_filters(colliders, overlaps, overlap_count, pairs);
     return !count || aabbi_collector_add(&search->collector, pairs, count);
-}
-
-/* Whether some bit is in every mask of the one, and among the layers of each of the other. */
-static bool sees_all(const aabbi_group_t *own, const aabbi_group_t *other) {
-    return ~own->missed.mask & ~other->missed.layers;
-}
-
-/* As a join takes them. The groups meet. */
-static uint64_t layers_between(const aabbi_group_t *a, const aabbi_group_t *b) {
-    if (!a->has_skipped && !b->has_skipped && (sees_all(a, b) || sees_all(b, a))) return 0;
-    return (a->any.layers & b->any.mask) | (a->any.mask & b->any.layers);
 }
 
 /* ---- Busy groups ---- */
@@ -119,7 +118,7 @@ static bool join_groups(search_t *search, aabbi_group_t *a, aabbi_group_t *b) {
     search->is_uniform = !a->has_skipped && !b->has_skipped;
     for (int side = 0; side < 2; side++) {
         const aabbi_group_t *own = sides[side], *other = sides[!side];
-        search->sees[side] = sees_all(own, other);
+        search->sees[side] = aabbi_sees_all(own, other);
         search->is_uniform &= search->sees[side] || !(own->any.mask & other->any.layers);
         search->key_bits[side] = own == &search->broadphase->groups[AABB_STATIC_GROUP]
                                      ? AABB_KEY_COLLIDER
@@ -131,7 +130,7 @@ static bool join_groups(search_t *search, aabbi_group_t *a, aabbi_group_t *b) {
                                   {.found = collect,
                                    .data = search,
                                    .cull = search->culls ? &cull : NULL,
-                                   .layers = layers_between(a, b)},
+                                   .layers = aabbi_layers_between(a, b)},
                                   search->may_cache};
     if (!aabbi_join_groups(search->broadphase, &request)) return false;
     a->last_work += request.join.work;
@@ -157,7 +156,7 @@ static bool probe_group(search_t *search, uint32_t target, uint32_t quiet_groups
         const aabbi_group_t *group = &broadphase->groups[number];
         if (!aabbi_group_changes(group) || !aabbi_groups_meet(broadphase, number, target)) continue;
         probing_groups |= 1U << number;
-        if (layers_between(group, &broadphase->groups[target]))
+        if (aabbi_layers_between(group, &broadphase->groups[target]))
             layers = broadphase->groups[target].any.layers | broadphase->groups[target].any.mask;
     }
     aabbi_bit_cursor_t changed = aabbi_changed_slots(broadphase->colliders);

@@ -85,6 +85,22 @@ bool aabbi_broadphase_overlap(const aabbi_broadphase_t *broadphase, uint64_t lay
     return true;
 }
 
+void aabbi_broadphase_select(const aabbi_broadphase_t *broadphase, uint64_t layers,
+                             const aabbi_volume_t *volume, aabbi_visit_fn *visit, void *data) {
+    for (uint32_t number = 0; number < broadphase->group_count; number++) {
+        const aabbi_group_t *group = &broadphase->groups[number];
+        if (!(layers & group->any.layers)) continue;
+        aabbi_bvh_select_t request = {.volume = volume,
+                                      .layers = layers_to_test(group, layers),
+                                      .visit = visit,
+                                      .data = data};
+        if (aabbi_group_has_margin(group)) request.boxes = broadphase->colliders->boxes;
+        for (int axis = 0; request.boxes && axis < AABB_AXES; axis++)
+            request.margin[axis] = group->margin[axis] * AABB_MARGIN_PADDING + 2 * FLT_MIN;
+        aabbi_bvh_select(&group->tree, &request);
+    }
+}
+
 void aabbi_broadphase_visit_seers(const aabbi_broadphase_t *broadphase, uint32_t first_group,
                                   const aabb_box_t *box, aabbi_visit_fn *visit, void *data) {
     for (uint32_t number = first_group; number < broadphase->group_count; number++) {

@@ -9,7 +9,7 @@
 #include <math.h>
 
 #include "base/context.h"
-#include "math/box.h"
+#include "math/volume.h"
 
 /* An item is seen by those whose mask shares a bit with its layers. */
 typedef struct aabbi_filter_bits {
@@ -185,6 +185,21 @@ typedef struct aabbi_gather {
 
 /* Returns how many it found, or AABB_TOO_MANY. The tree is not empty. */
 uint32_t aabbi_bvh_gather(const aabbi_bvh_t *tree, const aabbi_gather_t *request);
+
+/* A search of a sphere or of some planes. */
+typedef struct aabbi_bvh_select {
+    const aabbi_volume_t *volume;
+    uint64_t layers; /* As a search has them. */
+    /* If `boxes` is not NULL, it has the items' true boxes by id, and their faces are no farther
+     * than the margin from the tree's. */
+    const aabb_box_t *boxes;
+    double margin[AABB_AXES];
+    aabbi_visit_fn *visit; /* It cannot end the search. */
+    void *data;
+} aabbi_bvh_select_t;
+
+/* The tree is not empty. */
+void aabbi_bvh_select(const aabbi_bvh_t *tree, const aabbi_bvh_select_t *request);
 
 /* ---- Joins ---- */
 

@@ -10,7 +10,9 @@
 #include "base/context.h"
 #include "math/box.h"
 
-enum { AABB_KNOWN_FLAGS = COLLIDE_DYNAMIC | COLLIDE_DISABLED | COLLIDE_SKIP_FIRST_STEP };
+enum {
+    AABB_KNOWN_FLAGS = COLLIDE_DYNAMIC | COLLIDE_DISABLED | COLLIDE_SKIP_FIRST_STEP | COLLIDE_SWEPT
+};
 
 /* Of a capacity, so that each viewed column starts on a cache line. */
 enum { AABB_SLOT_MULTIPLE = 16 };
@@ -24,6 +26,7 @@ enum {
     /* `sizes` has its true size, which rounding has kept the box from showing. */
     AABB_REMEMBERS_SIZE = 1 << 3,
     AABB_IN_BATCH = 1 << 4,   /* Only while a call checks its ids for duplicates. */
+    AABB_HAS_START = 1 << 5,  /* It has changed, and its path starts at `starts`. */
     AABB_WAS_DYNAMIC = 1 << 7 /* At the last step. */
 };
 
@@ -75,9 +78,15 @@ typedef struct aabbi_colliders {
         used_count; /* Of slots. Those from `slot_count` on are free, and have no other rows. */
     uint32_t first_vacant_page; /* None before it has a vacant slot. */
     uint32_t dirty_count, exempt_count;
+    /* These columns are NULL until a collider has had a group, or has been swept. */
+    uint32_t *groups;
+    aabb_box_t *starts;
+    aabbi_bit_page_t *swept;
+    uint32_t grouped_count, swept_count;
     aabbi_context_t *context;
     struct {
         aabbi_buffer_t viewed, marks, generations, changed_runs, reused_runs;
+        aabbi_buffer_t groups, starts, swept;
         AABB_PRIVATE_COLUMNS(AABB_COLUMN_BUFFER)
         AABB_PAGED_COLUMNS(AABB_COLUMN_BUFFER)
     } storage;
@@ -269,6 +278,51 @@ void aabbi_colliders_begin_step(const aabbi_colliders_t *colliders);
 /* Makes the present the past, at the end of a step. Colliders that it skipped now take part, and so
  * are all that is left dirty. */
 void aabbi_colliders_end_step(aabbi_colliders_t *colliders);
+
+/* ---- paths.c: groups and paths ---- */
+
+typedef struct aabbi_extras {
+    bool has_groups, has_paths;
+} aabbi_extras_t;
+
+/* Makes those columns, and gives all that there are at least this capacity. */
+bool aabbi_reserve_extras(aabbi_colliders_t *colliders, aabbi_extras_t extras, uint32_t capacity);
+void aabbi_set_collision_group(aabbi_colliders_t *colliders, uint32_t slot, uint32_t group);
+/* After a slot's flags have been written. */
+void aabbi_note_swept(aabbi_colliders_t *colliders, uint32_t slot);
+void aabbi_restart_all_paths(const aabbi_colliders_t *colliders);
+
+AABB_INLINE uint32_t aabbi_collision_group(const aabbi_colliders_t *colliders, uint32_t slot) {
+    return colliders->grouped_count ? colliders->groups[slot] : 0;
+}
+
+AABB_INLINE bool aabbi_share_group(const aabbi_colliders_t *colliders, uint32_t a, uint32_t b) {
+    return aabbi_collision_group(colliders, a) && colliders->groups[a] == colliders->groups[b];
+}
+
+/* The rest is only for while some collider is swept. This is for a slot that has changed. */
+AABB_INLINE void aabbi_start_path_at(const aabbi_colliders_t *colliders, uint32_t slot,
+                                     aabb_box_t start) {
+    colliders->starts[slot] = start;
+    colliders->marks[slot] |= AABB_HAS_START;
+}
+
+AABB_INLINE void aabbi_restart_path(const aabbi_colliders_t *colliders, uint32_t slot) {
+    if (aabbi_has_changed(colliders, slot))
+        aabbi_start_path_at(colliders, slot, colliders->boxes[slot]);
+}
+
+/* Of an enabled collider. */
+AABB_INLINE const aabb_box_t *aabbi_path_start(const aabbi_colliders_t *colliders, uint32_t slot) {
+    return colliders->marks[slot] & AABB_HAS_START ? &colliders->starts[slot]
+                                                   : aabbi_past_box(colliders, slot);
+}
+
+/* Whether a slot's path is kept. */
+AABB_INLINE bool aabbi_has_path(const aabbi_colliders_t *colliders, uint32_t slot) {
+    return colliders->swept_count && colliders->ids[slot] != COLLIDE_NONE &&
+           !(colliders->flags[slot] & COLLIDE_DISABLED);
+}
 
 /* ---- Pairs ---- */
 

@@ -47,7 +47,8 @@ static void forget_changes(const aabbi_colliders_t *colliders, size_t number) {
     for (uint64_t runs = page->used_words; runs; runs &= runs - 1) {
         uint8_t *marks = colliders->marks + number * AABB_PAGE_SIZE +
                          (size_t)aabbi_lowest_bit(runs) * AABB_RUN_SIZE;
-        for (size_t i = 0; i < AABB_RUN_SIZE; i++) marks[i] &= (uint8_t)~AABB_CHANGED;
+        for (size_t i = 0; i < AABB_RUN_SIZE; i++)
+            marks[i] &= (uint8_t) ~(AABB_CHANGED | AABB_HAS_START);
     }
     memset(colliders->changed_runs + number * RUNS_PER_PAGE, 0, RUNS_PER_PAGE);
     aabbi_bits_clear_page(page);

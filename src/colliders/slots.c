@@ -65,6 +65,7 @@ bool aabbi_colliders_reserve(aabbi_colliders_t *colliders, uint32_t capacity) {
     if (capacity <= colliders->slot_capacity) return true;
     AABB_ASSERT(capacity % AABB_SLOT_MULTIPLE == 0);
     if (!aabbi_reserve_generations(colliders, capacity) ||
+        !aabbi_reserve_extras(colliders, (aabbi_extras_t){false, false}, capacity) ||
         !extend_private_columns(colliders, capacity) || !extend_viewed_columns(colliders, capacity))
         return false;
     colliders->slot_capacity = capacity;
@@ -79,6 +80,9 @@ void aabbi_colliders_free(aabbi_colliders_t *colliders) {
     FREE(void, generations)
     FREE(void, changed_runs)
     FREE(void, reused_runs)
+    FREE(void, groups)
+    FREE(void, starts)
+    FREE(void, swept)
     AABB_PRIVATE_COLUMNS(FREE)
     AABB_PAGED_COLUMNS(FREE)
 #undef FREE
@@ -164,6 +168,8 @@ void aabbi_give_slot(aabbi_colliders_t *colliders, uint32_t slot) {
     colliders->boxes[slot] = (aabb_box_t){{0, 0, 0}, {0, 0, 0}};
     colliders->layers[slot] = colliders->masks[slot] = colliders->users[slot] = 0;
     colliders->flags[slot] = 0;
+    if (colliders->grouped_count) aabbi_set_collision_group(colliders, slot, 0);
+    if (colliders->swept_count) aabbi_note_swept(colliders, slot);
     colliders->marks[slot] &= (uint8_t)~AABB_REMEMBERS_SIZE;
     if (colliders->generations[slot] == UINT32_MAX) return;
     aabbi_bits_add(colliders->vacant, slot);

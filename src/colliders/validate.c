@@ -20,6 +20,10 @@ static void check_slot(const aabbi_colliders_t *colliders, uint32_t slot, aabbi_
     if (marks & AABB_CHANGED)
         verify(colliders->changed_runs[slot / AABB_RUN_SIZE], "a run knows of its changes");
     if (marks & AABB_DIRTY) verify(is_exempt, "a dirty slot is exempt");
+    if (marks & AABB_HAS_START) verify(marks & AABB_CHANGED, "a slot with a start has changed");
+    verify((colliders->swept && aabbi_bits_has(colliders->swept, slot)) ==
+               (is_live && colliders->flags[slot] & COLLIDE_SWEPT),
+           "the set of swept slots follows the flags");
     verify(!(marks & AABB_IN_BATCH), "no slot is left in a batch");
     verify(colliders->past_identities[slot].id == colliders->past_ids[slot],
            "the two past ids agree");
@@ -37,9 +41,12 @@ static void check_slot(const aabbi_colliders_t *colliders, uint32_t slot, aabbi_
 void aabbi_colliders_validate(const aabbi_colliders_t *colliders, aabbi_verify_fn *verify) {
     verify(colliders->slot_count <= colliders->slot_capacity, "slots are within their storage");
     uint32_t live_count = 0, dirty_count = 0, exempt_count = 0, vacant_count = 0;
+    uint32_t grouped_count = 0, swept_count = 0;
     for (uint32_t slot = 0; slot < colliders->slot_count; slot++) {
         check_slot(colliders, slot, verify);
         live_count += colliders->ids[slot] != COLLIDE_NONE;
+        grouped_count += colliders->groups && colliders->groups[slot];
+        swept_count += colliders->swept && aabbi_bits_has(colliders->swept, slot);
         exempt_count += aabbi_bits_has(colliders->exempt, slot);
         dirty_count += (colliders->marks[slot] & AABB_DIRTY) != 0;
     }
@@ -47,6 +54,8 @@ void aabbi_colliders_validate(const aabbi_colliders_t *colliders, aabbi_verify_f
         aabbi_bits_cursor(colliders->vacant, 0, aabbi_page_count(colliders->slot_capacity));
     for (uint32_t slot; aabbi_bits_next(&vacant, &slot);) vacant_count++;
     verify(live_count == colliders->count, "colliders are counted");
+    verify(grouped_count == colliders->grouped_count, "grouped colliders are counted");
+    verify(swept_count == colliders->swept_count, "swept colliders are counted");
     verify(dirty_count == colliders->dirty_count, "dirty slots are counted");
     verify(exempt_count == colliders->exempt_count, "exempt slots are counted");
     verify(vacant_count == colliders->vacant_count, "vacant slots are counted");

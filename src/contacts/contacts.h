@@ -107,9 +107,10 @@ typedef struct aabbi_contact_plan {
 } aabbi_contact_plan_t;
 
 /* Overwrites the new pairs, and hands on a plan, partly in the arena, that must be committed. If
- * the lists would hold more than max_contacts, fails with COLLIDE_ERROR_LIMIT. */
+ * the lists would hold more than `limit`, fails with COLLIDE_ERROR_LIMIT. */
 collide_status_t aabbi_contacts_plan(aabbi_contacts_t *contacts, aabbi_new_pairs_t new_pairs,
-                                     aabbi_cell_contacts_t cells, aabbi_contact_plan_t *plan);
+                                     aabbi_cell_contacts_t cells, uint32_t limit,
+                                     aabbi_contact_plan_t *plan);
 /* Cannot fail. It reads both the colliders' past and their present. */
 void aabbi_contacts_commit(aabbi_contact_plan_t *plan);
 

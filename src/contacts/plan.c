@@ -145,11 +145,12 @@ void aabbi_contacts_cancel(aabbi_contact_plan_t *plan) {
 }
 
 collide_status_t aabbi_contacts_plan(aabbi_contacts_t *contacts, aabbi_new_pairs_t new_pairs,
-                                     aabbi_cell_contacts_t cells, aabbi_contact_plan_t *plan) {
+                                     aabbi_cell_contacts_t cells, uint32_t limit,
+                                     aabbi_contact_plan_t *plan) {
     aabbi_context_t *context = contacts->colliders->context;
     const uint32_t page_count = aabbi_page_count(contacts->colliders->slot_count);
-    if (contacts->count + new_pairs.count > context->max_contacts &&
-        count_survivors(contacts, page_count) + new_pairs.count > context->max_contacts)
+    if (contacts->count + new_pairs.count > limit &&
+        count_survivors(contacts, page_count) + new_pairs.count > limit)
         return COLLIDE_ERROR_LIMIT;
 
     *plan = (aabbi_contact_plan_t){.contacts = contacts,

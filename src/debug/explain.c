@@ -90,6 +90,9 @@ static void explain_pair(answer_t *answer, const aabbi_subject_t *a, const aabbi
         aabbi_print(because(answer, COLLIDE_WHY_BOTH_STATIC),
                     "both are static (one needs COLLIDE_DYNAMIC)");
     explain_filters(answer, &a->collider, &b->collider);
+    if (a->collider.group && a->collider.group == b->collider.group)
+        aabbi_print(because(answer, COLLIDE_WHY_GROUP), "both are in group %lu",
+                    (unsigned long)a->collider.group);
     explain_boxes(answer, &a->collider.box, &b->collider.box);
     explain_slope(answer, "a", a, &b->collider.box);
     explain_slope(answer, "b", b, &a->collider.box);

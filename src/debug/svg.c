@@ -69,6 +69,9 @@ static void print_hover(aabbi_text_t *text, const collide_world_t *world,
     aabbi_print_bits(text, subject.collider.mask);
     aabbi_print(text, ", user ");
     aabbi_print_bits(text, subject.collider.user);
+    if (subject.collider.group)
+        aabbi_print(text, ", group %lu", (unsigned long)subject.collider.group);
+    if (subject.collider.flags & COLLIDE_SWEPT) aabbi_print(text, ", swept");
     const aabb_box_t *box = &subject.collider.box;
     for (int axis = 0; axis < (aabbi_is_2d(box) ? 2 : 3); axis++)
         aabbi_print(text, "\n%c %.7g to %.7g", 'x' + axis, (double)aabbi_on(&box->min, axis),

@@ -1,6 +1,7 @@
 /* The cells that a moving box touches. Each layer of cells on z is touched for some span of time,
  * which gives the rows on y, each with a span that gives its cells on x. All three go the way that
  * the box does, so low times come first. A long cast walks the blocks in the same way. */
+#include "base/bytes.h"
 #include "grid/levels.h"
 
 enum { MAX_PLAIN_LENGTH = 48 }; /* In cells. A shorter cast does not look at the blocks. */
@@ -59,24 +60,52 @@ AABB_INLINE bool is_too_late(const walk_t *walk, span_t span) {
 
 static void walk_blocks(walk_t *walk, uint32_t level, const aabbi_cell_range_t *range);
 
+/* False once it is too late for the rest of the row. */
+AABB_INLINE bool visit(walk_t *walk, uint32_t level, const int32_t at[AABB_AXES], uint8_t value,
+                       span_t span) {
+    const aabbi_tile_t *tile = &walk->grids->tiles[value];
+    if (!(level ? value & walk->bits : tile->given.layers & walk->layers)) return true;
+    if (is_too_late(
+            walk, span_at(walk, AABB_X, at[AABB_X], (double)(1 << AABB_BLOCK_SHIFT * level), span)))
+        return false;
+    if (level) {
+        const aabbi_cell_range_t inside = aabbi_block_contents(walk->grid, level, at);
+        walk_blocks(walk, level - 1, &inside);
+    } else {
+        aabbi_cell_t cell;
+        aabbi_make_cell(walk->grids, walk->grid, at, tile, &cell);
+        walk->limit = walk->meet(walk->data, &cell, walk->limit);
+    }
+    return true;
+}
+
+/* It reads eight at a time, and so passes those that are empty with no branch for each. */
 AABB_INLINE void walk_row(walk_t *walk, uint32_t level, const aabbi_cell_range_t *range, int32_t y,
                           int32_t z, span_t span) {
-    const double side = (double)(1 << AABB_BLOCK_SHIFT * level);
     const uint8_t *row = aabbi_level_row(walk->grid, level, y, z);
-    const aabbi_tile_t *tiles = walk->grids->tiles;
-    for (run_t x = run_during(walk, AABB_X, span, 1 / side, range); x.at != x.end; x.at += x.step) {
-        if (!(level ? row[x.at] & walk->bits : tiles[row[x.at]].given.layers & walk->layers))
-            continue;
-        if (is_too_late(walk, span_at(walk, AABB_X, x.at, side, span))) return;
-        const int32_t at[AABB_AXES] = {x.at, y, z};
-        if (level) {
-            const aabbi_cell_range_t inside = aabbi_block_contents(walk->grid, level, at);
-            walk_blocks(walk, level - 1, &inside);
-        } else {
-            aabbi_cell_t cell;
-            aabbi_make_cell(walk->grids, walk->grid, at, &tiles[row[x.at]], &cell);
-            walk->limit = walk->meet(walk->data, &cell, walk->limit);
+    run_t x = run_during(walk, AABB_X, span, 1 / (double)(1 << AABB_BLOCK_SHIFT * level), range);
+    for (int32_t left = (x.end - x.at) * x.step; left > 0; left -= 8, x.at += 8 * x.step) {
+        const int32_t count = AABB_MIN(left, 8), first = x.step > 0 ? x.at : x.at - count + 1;
+        uint64_t values = aabbi_read_u64(row + first) & UINT64_MAX >> (64 - 8 * count);
+        while (values) {
+            const uint32_t i =
+                (x.step > 0 ? aabbi_lowest_bit(values) : aabbi_bit_width(values) - 1) / 8;
+            if (!visit(walk, level, (int32_t[]){first + (int32_t)i, y, z},
+                       (uint8_t)(values >> 8 * i), span))
+                return;
+            values &= ~((uint64_t)UINT8_MAX << 8 * i);
         }
+    }
+}
+
+AABB_INLINE void walk_layer(walk_t *walk, uint32_t level, const aabbi_cell_range_t *range,
+                            int32_t z, span_t layer) {
+    const double side = (double)(1 << AABB_BLOCK_SHIFT * level);
+    for (run_t y = run_during(walk, AABB_Y, layer, 1 / side, range); y.at != y.end;
+         y.at += y.step) {
+        const span_t row = span_at(walk, AABB_Y, y.at, side, layer);
+        if (is_too_late(walk, row)) return;
+        walk_row(walk, level, range, y.at, z, row);
     }
 }
 
@@ -86,12 +115,7 @@ AABB_INLINE void walk_level(walk_t *walk, uint32_t level, const aabbi_cell_range
     for (run_t z = run_during(walk, AABB_Z, all, 1 / side, range); z.at != z.end; z.at += z.step) {
         const span_t layer = span_at(walk, AABB_Z, z.at, side, all);
         if (is_too_late(walk, layer)) return;
-        for (run_t y = run_during(walk, AABB_Y, layer, 1 / side, range); y.at != y.end;
-             y.at += y.step) {
-            const span_t row = span_at(walk, AABB_Y, y.at, side, layer);
-            if (is_too_late(walk, row)) break;
-            walk_row(walk, level, range, y.at, z.at, row);
-        }
+        walk_layer(walk, level, range, z.at, layer);
     }
 }
 
@@ -111,7 +135,7 @@ static float walk_grid(void *data, uint32_t place, const aabb_box_t *bounds, flo
     for (int axis = 0; axis < AABB_AXES; axis++) {
         if (axis == AABB_Z && walk->grids->is_2d) break;
         const double min = aabbi_on(&walk->box->min, axis), max = aabbi_on(&walk->box->max, axis);
-        const double delta = aabbi_on(&walk->delta, axis), per_unit = 1.0 / shape->cell_size[axis];
+        const double delta = aabbi_on(&walk->delta, axis), per_unit = grid->per_unit[axis];
         const double own = AABB_MAX(-min, max);
         const double farthest =
             AABB_MAX(-aabbi_on(&bounds->min, axis), aabbi_on(&bounds->max, axis));
@@ -128,7 +152,11 @@ static float walk_grid(void *data, uint32_t place, const aabb_box_t *bounds, flo
     const uint32_t level = length > MAX_PLAIN_LENGTH ? grid->level_count - 1 : 0;
     if (level) walk->bits = aabbi_bits_on(walk->grids, walk->layers);
     const aabbi_cell_range_t all = aabbi_blocks_over(aabbi_range_of_grid(shape), level);
-    walk_blocks(walk, level, &all);
+    if (!level && walk->grids->is_2d) {
+        walk_layer(walk, 0, &all, 0, (span_t){0, 1});
+    } else {
+        walk_blocks(walk, level, &all);
+    }
     return walk->limit;
 }
 

@@ -65,11 +65,6 @@ uint32_t aabbi_first_entry_from(const aabbi_grids_t *grids, uint64_t id) {
     return first;
 }
 
-aabbi_grid_t *aabbi_grid_of_entry(const aabbi_grids_t *grids, uint32_t entry) {
-    const uint32_t place = grids->entries[entry].place;
-    return place == AABB_NO_PLACE ? NULL : &grids->places[place];
-}
-
 aabbi_grid_t *aabbi_find_grid(const aabbi_grids_t *grids, uint32_t id) {
     const uint32_t entry = aabbi_first_entry_from(grids, id);
     if (entry == grids->entry_count || grids->entries[entry].id != id) return NULL;
@@ -119,13 +114,15 @@ static bool keep_tree_low(aabbi_grids_t *grids) {
 uint32_t aabbi_grids_prepare(aabbi_grids_t *grids, const aabbi_grid_shape_t *shape,
                              const uint8_t *kinds) {
     aabbi_grid_t grid = {.shape = *shape};
-    const uint64_t size = aabbi_lay_out_levels(&grid);
+    for (int axis = 0; axis < AABB_AXES; axis++) grid.per_unit[axis] = 1.0 / shape->cell_size[axis];
+    const uint64_t size = aabbi_lay_out_levels(&grid) + sizeof(uint64_t);
     if (!aabbi_grids_reserve_tiles(grids) || !reserve_place(grids) || !keep_tree_low(grids) ||
         !aabbi_bvh_reserve(&grids->tree) ||
         !aabbi_buffer_resize(&grids->tree.context->allocator, &grid.buffer, size))
         return AABB_NO_PLACE;
     grid.kinds = grid.buffer.data;
     if (kinds) {
+        memset(grid.kinds + size - sizeof(uint64_t), 0, sizeof(uint64_t));
         memcpy(grid.kinds, kinds, (size_t)aabbi_cell_count(shape));
         aabbi_update_blocks(&grid, aabbi_range_of_grid(shape));
     } else {

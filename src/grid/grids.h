@@ -38,8 +38,9 @@ typedef struct aabbi_grid_shape {
 
 typedef struct aabbi_grid {
     aabbi_grid_shape_t shape;
-    uint8_t *kinds;                                      /* The cells, and then the blocks. */
-    uint32_t id;                                         /* In a free place, the next one. */
+    double per_unit[AABB_AXES]; /* Cells. */
+    uint8_t *kinds;             /* The cells, the blocks, and a word to spare. */
+    uint32_t id;                /* In a free place, the next one. */
     uint32_t level_count, level_starts[AABB_MAX_LEVELS]; /* The cells are level 0. */
     bool is_in_baseline;                                 /* For the world to keep. */
     aabbi_buffer_t buffer;
@@ -132,7 +133,11 @@ bool aabbi_same_shape(const aabbi_grid_shape_t *a, const aabbi_grid_shape_t *b);
 /* The number of the first entry with this id or a higher one. */
 uint32_t aabbi_first_entry_from(const aabbi_grids_t *grids, uint64_t id);
 /* These two may return NULL. A grid moves when another is prepared. */
-aabbi_grid_t *aabbi_grid_of_entry(const aabbi_grids_t *grids, uint32_t entry);
+AABB_INLINE aabbi_grid_t *aabbi_grid_of_entry(const aabbi_grids_t *grids, uint32_t entry) {
+    const uint32_t place = grids->entries[entry].place;
+    return place == AABB_NO_PLACE ? NULL : &grids->places[place];
+}
+
 aabbi_grid_t *aabbi_find_grid(const aabbi_grids_t *grids, uint32_t id);
 
 /* Does all of adding a grid that can fail, and returns its place, or AABB_NO_PLACE. `kinds` may be
@@ -175,6 +180,11 @@ AABB_INLINE bool aabbi_cell_overlaps(const aabbi_cell_t *cell, const aabb_box_t 
            (!cell->tile->is_sloped || aabbi_slope_meets(&cell->slope, &cell->box, box));
 }
 
+AABB_INLINE double aabbi_cell_distance_squared(const aabbi_cell_t *cell, aabb_vec_t point) {
+    return cell->tile->is_sloped ? aabbi_slope_distance_squared(&cell->slope, &cell->box, point)
+                                 : aabbi_distance_squared(&cell->box, point);
+}
+
 /* Pushes the box, which overlaps it, out. */
 AABB_INLINE aabb_vec_t aabbi_cell_hit(const aabbi_cell_t *cell, const aabb_box_t *box) {
     return cell->tile->is_sloped ? aabbi_slope_hit(&cell->slope, &cell->box, box)
@@ -195,6 +205,9 @@ typedef float aabbi_meet_cell_fn(void *data, const aabbi_cell_t *cell, float lim
 /* Those whose bounds overlap the box, by rising index. False if a visit ended the search. */
 bool aabbi_grids_overlap(const aabbi_grids_t *grids, uint64_t layers, const aabb_box_t *box,
                          aabbi_visit_cell_fn *visit, void *data);
+/* The same, leaving out most of those whose bounds miss the volume. */
+bool aabbi_grids_select(const aabbi_grids_t *grids, uint64_t layers, const aabb_box_t *box,
+                        const aabbi_volume_t *volume, aabbi_visit_cell_fn *visit, void *data);
 /* The same for all that are not empty, even those on no layer. */
 bool aabbi_grids_overlap_any(const aabbi_grids_t *grids, const aabb_box_t *box,
                              aabbi_visit_cell_fn *visit, void *data);

@@ -12,6 +12,7 @@ typedef struct region {
     const aabb_box_t *box;
     aabbi_visit_cell_fn *visit;
     void *data;
+    const aabbi_volume_t *volume; /* May be NULL. */
 } region_t;
 
 /* ---- In one grid ---- */
@@ -50,6 +51,13 @@ static bool any_block_has(const aabbi_grid_t *grid, uint32_t level, aabbi_cell_r
     return false;
 }
 
+static bool misses_volume(const region_t *region, const aabbi_grid_t *grid,
+                          aabbi_cell_range_t cells) {
+    if (!region->volume) return false;
+    const aabb_box_t bounds = aabbi_range_box(&grid->shape, cells, region->grids->is_2d);
+    return !aabbi_volume_meets(region->volume, &bounds);
+}
+
 /* Cuts the cells into slices one block thick along `axis`, and goes into those that are not empty.
  * A slice one cell thick is then cut along the next axis, from the top level again. */
 static bool visit_slices(const region_t *region, const aabbi_grid_t *grid, aabbi_cell_range_t cells,
@@ -58,7 +66,9 @@ static bool visit_slices(const region_t *region, const aabbi_grid_t *grid, aabbi
     const int32_t last = cells.high[axis], mask = (1 << AABB_BLOCK_SHIFT * level) - 1;
     for (; cells.low[axis] <= last; cells.low[axis] = cells.high[axis] + 1) {
         cells.high[axis] = AABB_MIN(cells.low[axis] | mask, last);
-        if (level && !any_block_has(grid, level, cells, bits)) continue;
+        if (misses_volume(region, grid, cells) ||
+            (level && !any_block_has(grid, level, cells, bits)))
+            continue;
         if (!(level ? visit_slices(region, grid, cells, axis, level - 1, bits)
                     : visit_slices(region, grid, cells, axis - 1, grid->level_count - 1, bits)))
             return false;
@@ -75,7 +85,7 @@ static bool visit_grid(const region_t *region, const aabbi_grid_t *grid) {
         if (axis == AABB_Z && region->grids->is_2d) break;
         const double min = aabbi_on(&region->box->min, axis),
                      max = aabbi_on(&region->box->max, axis);
-        const double per_unit = 1.0 / shape->cell_size[axis];
+        const double per_unit = grid->per_unit[axis];
         const double low = aabbi_in_cells(shape, axis, min, per_unit) -
                            aabbi_slack_in_cells(shape, axis, fabs(min), per_unit);
         const double high = aabbi_in_cells(shape, axis, max, per_unit) +
@@ -85,6 +95,7 @@ static bool visit_grid(const region_t *region, const aabbi_grid_t *grid) {
         if (cells.low[axis] > cells.high[axis]) return true;
         count *= cells.high[axis] - cells.low[axis] + 1;
     }
+    if (misses_volume(region, grid, cells)) return true;
     if (count <= MAX_PLAIN_CELLS) return visit_cells(region, grid, &cells);
     return visit_slices(region, grid, cells, AABB_Z, grid->level_count - 1,
                         region->layers ? aabbi_bits_on(region->grids, region->layers) : UINT8_MAX);
@@ -126,7 +137,7 @@ static AABB_NOINLINE void find_next(const region_t *region, next_grids_t *next) 
 
 static bool visit_grids(const region_t *region) {
     const aabbi_grids_t *grids = region->grids;
-    if (grids->entry_count <= AABB_FEW_GRIDS) {
+    if (grids->entry_count <= AABB_FEW_GRIDS || (region->volume && !region->volume->is_sphere)) {
         for (uint32_t entry = 0; entry < grids->entry_count; entry++) {
             const uint32_t place = grids->entries[entry].place;
             if (place != AABB_NO_PLACE && !visit_grid(region, &grids->places[place])) return false;
@@ -146,10 +157,16 @@ static bool visit_grids(const region_t *region) {
 bool aabbi_grids_overlap(const aabbi_grids_t *grids, uint64_t layers, const aabb_box_t *box,
                          aabbi_visit_cell_fn *visit, void *data) {
     return !aabbi_has_cells_on(grids, layers) ||
-           visit_grids(&(region_t){grids, layers, box, visit, data});
+           visit_grids(&(region_t){grids, layers, box, visit, data, NULL});
+}
+
+bool aabbi_grids_select(const aabbi_grids_t *grids, uint64_t layers, const aabb_box_t *box,
+                        const aabbi_volume_t *volume, aabbi_visit_cell_fn *visit, void *data) {
+    return !aabbi_has_cells_on(grids, layers) ||
+           visit_grids(&(region_t){grids, layers, box, visit, data, volume});
 }
 
 bool aabbi_grids_overlap_any(const aabbi_grids_t *grids, const aabb_box_t *box,
                              aabbi_visit_cell_fn *visit, void *data) {
-    return !grids->count || visit_grids(&(region_t){grids, 0, box, visit, data});
+    return !grids->count || visit_grids(&(region_t){grids, 0, box, visit, data, NULL});
 }

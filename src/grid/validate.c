@@ -22,11 +22,12 @@ typedef struct check {
 static void check_item(void *data, const aabbi_bvh_item_t *item) {
     const check_t *check = data;
     const aabbi_grid_t *grid = &check->grids->places[item->id];
-    check->verify(aabbi_find_grid(check->grids, grid->id) == grid, "an item of the tree is a grid");
-    check->verify(
-        aabb_contains(item->box, aabbi_range_box(&grid->shape, aabbi_range_of_grid(&grid->shape),
-                                                 check->grids->is_2d)),
-        "the tree has a grid's bounds");
+    for (int axis = 0; axis < (check->grids->is_2d ? 2 : AABB_AXES); axis++)
+        check->verify(
+            (aabbi_on(&item->box.min, axis) <= aabbi_cell_face(&grid->shape, axis, 0, 0)) &
+                (aabbi_on(&item->box.max, axis) >=
+                 aabbi_cell_face(&grid->shape, axis, grid->shape.count[axis] - 1, 1)),
+            "the tree has a grid's bounds");
     check_blocks(grid, check->verify);
 }
 

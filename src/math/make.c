@@ -88,6 +88,28 @@ static aabb_box_t shift_faces(aabb_box_t box, aabb_vec_t low, aabb_vec_t high) {
                         {box.max.x + high.x, box.max.y + high.y, box.max.z + high.z}};
 }
 
+/* A float above the value that is no denormal. It looks at bits, which no host flushes. */
+static float float_above(double value) {
+    const float nearest = (float)value;
+    if (!aabbi_in_range(nearest)) return nearest;
+    const uint32_t bits = aabbi_float_bits(nearest), least_normal = aabbi_float_bits(FLT_MIN);
+    const bool is_negative = bits >> 31;
+    if ((bits & INT32_MAX) < least_normal) return value < 0 ? 0 : FLT_MIN;
+    if (nearest > value || nearest == AABB_LIMIT) return nearest;
+    return bits == (least_normal | 1U << 31) ? 0
+                                             : aabbi_bits_float(is_negative ? bits - 1 : bits + 1);
+}
+
+aabb_box_t aabb_enclose(const double min[3], const double max[3]) {
+    if (!min || !max) return (aabb_box_t){{NAN, NAN, NAN}, {NAN, NAN, NAN}};
+    aabb_box_t box;
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        *aabbi_at(&box.min, axis) = 0 - float_above(-min[axis]);
+        *aabbi_at(&box.max, axis) = float_above(max[axis]);
+    }
+    return box;
+}
+
 aabb_box_t aabb_translate(aabb_box_t box, aabb_vec_t delta) {
     return shift_faces(box, delta, delta);
 }

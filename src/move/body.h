@@ -180,6 +180,17 @@ AABB_INLINE bool aabbi_stands_on(const aabbi_body_t *body, aabbi_face_t feet,
            aabbi_core_faces(body, other, feet.axis);
 }
 
+AABB_INLINE double aabbi_area_underfoot(const aabbi_faces_t *own, const aabbi_faces_t *other,
+                                        int up) {
+    double area = 1;
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        const double length = AABB_MIN(own->at[AABB_HIGH][axis], other->at[AABB_HIGH][axis]) -
+                              AABB_MAX(own->at[AABB_LOW][axis], other->at[AABB_LOW][axis]);
+        if (axis != up && own->at[AABB_LOW][axis] < own->at[AABB_HIGH][axis]) area *= length;
+    }
+    return area;
+}
+
 /* The face of `own` that is least deep in `other`. Ties are aabb_penetration()'s. */
 aabbi_face_t aabbi_shallowest_face(const aabbi_faces_t *own, const aabbi_faces_t *other);
 

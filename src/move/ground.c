@@ -10,16 +10,6 @@ typedef struct ground_search {
     aabbi_ground_t ground;
 } ground_search_t;
 
-static double area_underfoot(const aabbi_faces_t *own, const aabbi_faces_t *other, int up) {
-    double area = 1;
-    for (int axis = 0; axis < AABB_AXES; axis++) {
-        const double length = AABB_MIN(own->at[AABB_HIGH][axis], other->at[AABB_HIGH][axis]) -
-                              AABB_MAX(own->at[AABB_LOW][axis], other->at[AABB_LOW][axis]);
-        if (axis != up && own->at[AABB_LOW][axis] < own->at[AABB_HIGH][axis]) area *= length;
-    }
-    return area;
-}
-
 /* A solid that the body is inside supports it, if it keeps it from sinking. */
 AABB_INLINE bool is_support(const aabbi_body_t *body, aabbi_face_t feet,
                             const aabbi_obstacle_t *obstacle) {
@@ -51,7 +41,7 @@ static double keep_highest(void *context, const aabbi_obstacle_t *obstacle) {
     const aabbi_body_t *body = search->body;
     const double gap = aabbi_gap_to(&body->faces, obstacle, search->feet);
     if (gap > search->gap || !is_support(body, search->feet, obstacle)) return 1;
-    const double area = area_underfoot(&body->faces, &obstacle->faces, search->feet.axis);
+    const double area = aabbi_area_underfoot(&body->faces, &obstacle->faces, search->feet.axis);
     if (gap < search->gap || area > search->area ||
         (area == search->area && obstacle->ref < search->ground.ref)) {
         search->gap = gap;

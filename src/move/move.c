@@ -60,12 +60,6 @@ static AABB_NOINLINE bool plan_among(const aabbi_nearby_t *nearby, const aabbi_r
     return true;
 }
 
-static bool end_search(void *data, const aabbi_cell_t *cell) {
-    (void)data;
-    (void)cell;
-    return false;
-}
-
 bool aabbi_plan_move(const aabbi_rules_t *rules, const aabbi_request_t *request,
                      aabbi_pushed_t pushed) {
     const aabbi_colliders_t *colliders = &rules->world->colliders;
@@ -73,17 +67,16 @@ bool aabbi_plan_move(const aabbi_rules_t *rules, const aabbi_request_t *request,
     aabbi_nearby_t nearby;
     aabbi_find_reach(&outset, rules, &nearby.region);
     aabbi_find_nearby(rules, colliders->masks[request->slot], &nearby);
-    const aabbi_grids_t *grids = &rules->world->grids;
-    const uint64_t layers = rules->solid | rules->one_way | colliders->masks[request->slot];
     const bool is_alone =
-        (!nearby.count || (nearby.count == 1 && nearby.items[0].id == request->slot)) &&
-        (!aabbi_has_cells_on(grids, layers) ||
-         aabbi_grids_overlap(grids, layers, &nearby.region, end_search, NULL));
+        !nearby.cell_count &&
+        (!nearby.count || (nearby.count == 1 && nearby.items[0].id == request->slot));
     aabb_box_t end;
-    if (!is_alone || pushed.count || !aabbi_move_freely(&outset, &end))
-        return plan_among(&nearby, rules, request, pushed);
-    *request->result = (collide_move_t){.box = end};
-    return true;
+    if (is_alone && !pushed.count && aabbi_move_freely(&outset, &end)) {
+        *request->result = (collide_move_t){.box = end};
+        return true;
+    }
+    return aabbi_walk_on_level(rules, request, &outset, &nearby) ||
+           plan_among(&nearby, rules, request, pushed);
 }
 
 AABB_INLINE collide_status_t check(const collide_world_t *world, const char *function,

@@ -108,11 +108,18 @@ AABB_INLINE bool make_cell_obstacle(const aabbi_obstacle_cache_t *cache, const a
     return true;
 }
 
-static bool cache_cell(void *data, const aabbi_cell_t *cell) {
-    aabbi_obstacle_cache_t *cache = data;
-    if (cache->nearby_count == AABB_MAX_NEARBY) return false;
-    cache->nearby_count += make_cell_obstacle(cache, cell, &cache->nearby[cache->nearby_count]);
-    cache->has_slopes |= cell->tile->is_sloped;
+bool aabbi_keep_nearby_cell(void *data, const aabbi_cell_t *cell) {
+    aabbi_nearby_t *nearby = data;
+    if (nearby->count + nearby->cell_count == AABB_MAX_NEARBY) return false;
+    aabbi_cell_t *kept = &nearby->cells[nearby->cell_count++];
+    kept->ref = cell->ref;
+    kept->tile = cell->tile;
+    for (int axis = 0; axis < AABB_AXES;
+         axis++) { /* As they were written, or the reads would stall. */
+        *aabbi_at(&kept->box.min, axis) = aabbi_on(&cell->box.min, axis);
+        *aabbi_at(&kept->box.max, axis) = aabbi_on(&cell->box.max, axis);
+    }
+    kept->slope = cell->tile->is_sloped ? cell->slope : (aabbi_slope_t){{0, 0, 0}, 0};
     return true;
 }
 
@@ -142,14 +149,12 @@ void aabbi_cache_obstacles(aabbi_obstacle_cache_t *cache, const aabbi_nearby_t *
         count +=
             make_obstacle(cache, item->id, &item->box, item->filter.layers, &cache->nearby[count]);
     }
+    cache->has_slopes = !cache->has_nearby && cache->rules->world->grids.has_slopes;
+    for (uint32_t i = 0; cache->has_nearby && i < nearby->cell_count; i++) {
+        count += make_cell_obstacle(cache, &nearby->cells[i], &cache->nearby[count]);
+        cache->has_slopes |= nearby->cells[i].tile->is_sloped;
+    }
     cache->nearby_count = count;
-    cache->has_slopes = false;
-    const aabbi_grids_t *grids = &cache->rules->world->grids;
-    if (!aabbi_has_cells_on(grids, layers_of(cache))) return;
-    cache->has_nearby =
-        cache->has_nearby &&
-        aabbi_grids_overlap(grids, layers_of(cache), &nearby->region, cache_cell, cache);
-    if (!cache->has_nearby) cache->has_slopes = grids->has_slopes;
 }
 
 static float offer(void *context, uint32_t slot, const aabb_box_t *box, float limit) {

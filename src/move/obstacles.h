@@ -59,7 +59,7 @@ AABB_INLINE aabbi_role_t aabbi_role_of(const aabbi_rules_t *rules, uint64_t laye
 
 /* Whether one collider takes any notice of another that is on its layers. */
 AABB_INLINE bool aabbi_notices(const aabbi_rules_t *rules, uint32_t self, uint32_t other) {
-    return other != self &&
+    return other != self && !aabbi_share_group(&rules->world->colliders, self, other) &&
            (!rules->ignore || !aabbi_ignore_has(rules->ignore, rules->world->colliders.ids[other]));
 }
 
@@ -79,22 +79,31 @@ AABB_INLINE aabbi_faces_t aabbi_swept_faces(const aabbi_faces_t *faces,
 /* A box that overlaps all that the faces touch. */
 aabb_box_t aabbi_box_around(const aabbi_faces_t *faces, bool is_2d);
 
-/* What the broad phase has in a region. */
+/* The colliders and cells in a region. */
 typedef struct aabbi_nearby {
     aabb_box_t region;
-    uint32_t count; /* May be AABB_TOO_MANY. */
+    uint32_t count, cell_count; /* The first is AABB_TOO_MANY if together they are. */
     aabbi_bvh_item_t items[AABB_MAX_NEARBY];
+    aabbi_cell_t cells[AABB_MAX_NEARBY];
 } aabbi_nearby_t;
+
+aabbi_visit_cell_fn aabbi_keep_nearby_cell;
 
 /* The region has been set, and is a guess at where the mover will look. */
 AABB_INLINE void aabbi_find_nearby(const aabbi_rules_t *rules, uint64_t crossed,
                                    aabbi_nearby_t *nearby) {
-    nearby->count =
-        aabbi_broadphase_gather(&rules->world->broadphase, rules->solid | rules->one_way | crossed,
-                                &nearby->region, nearby->items, AABB_MAX_NEARBY);
+    const collide_world_t *world = rules->world;
+    const uint64_t layers = rules->solid | rules->one_way | crossed;
+    nearby->count = aabbi_broadphase_gather(&world->broadphase, layers, &nearby->region,
+                                            nearby->items, AABB_MAX_NEARBY);
+    nearby->cell_count = 0;
+    if (aabbi_has_cells_on(&world->grids, layers) && nearby->count != AABB_TOO_MANY &&
+        !aabbi_grids_overlap(&world->grids, layers, &nearby->region, aabbi_keep_nearby_cell,
+                             nearby))
+        nearby->count = AABB_TOO_MANY;
 }
 
-/* Takes the cells in the region too. The cache has its first four fields. */
+/* The cache has its first four fields. */
 void aabbi_cache_obstacles(aabbi_obstacle_cache_t *cache, const aabbi_nearby_t *nearby);
 
 /* aabbi_visit_obstacles(), without the cache. */

@@ -27,16 +27,22 @@ AABB_INLINE aabbi_outset_t aabbi_outset_of(const aabbi_colliders_t *colliders, u
                             lanes_set(delta.x, delta.y, is_2d ? 0 : delta.z, 0)};
 }
 
+/* Several skins and roundings, and all that it may grow back. */
+AABB_INLINE lanes_t aabbi_margin_of_move(const aabbi_outset_t *outset) {
+    const lanes_t min = outset->box.min, max = outset->box.max;
+    const lanes_t place = lanes_add(lanes_max(aabbi_magnitude(min), aabbi_magnitude(max)),
+                                    aabbi_magnitude(outset->delta));
+    const lanes_t squeeze = lanes_max(lanes_sub(outset->size, lanes_sub(max, min)), lanes_splat(0));
+    return lanes_add(lanes_add(lanes_mul(outset->size, lanes_splat(0x1p-8f)),
+                               lanes_mul(place, lanes_splat(0x1p-19f))),
+                     lanes_add(squeeze, lanes_splat(4 * FLT_MIN)));
+}
+
 /* A box that overlaps whatever the move could touch, stand on, step over or grow back into. */
 AABB_INLINE void aabbi_find_reach(const aabbi_outset_t *outset, const aabbi_rules_t *rules,
                                   aabb_box_t *reach) {
     const lanes_t zero = lanes_splat(0), min = outset->box.min, max = outset->box.max;
-    const lanes_t place = lanes_add(lanes_max(aabbi_magnitude(min), aabbi_magnitude(max)),
-                                    aabbi_magnitude(outset->delta));
-    const lanes_t squeeze = lanes_max(lanes_sub(outset->size, lanes_sub(max, min)), zero);
-    const lanes_t margin = lanes_add(lanes_add(lanes_mul(outset->size, lanes_splat(0x1p-8f)),
-                                               lanes_mul(place, lanes_splat(0x1p-19f))),
-                                     lanes_add(squeeze, lanes_splat(4 * FLT_MIN)));
+    const lanes_t margin = aabbi_margin_of_move(outset);
     lanes_t low = lanes_sub(lanes_min(outset->delta, zero), margin);
     lanes_t high = lanes_add(lanes_max(outset->delta, zero), margin);
     if (rules->feet.axis != AABB_NO_AXIS) {
@@ -72,5 +78,9 @@ AABB_INLINE bool aabbi_move_freely(const aabbi_outset_t *outset, aabb_box_t *end
     aabbi_write_box(end, (aabbi_corners_t){min, max});
     return !lanes_mask(lanes_or(lanes_or(is_lopsided, would_resize), is_beyond));
 }
+
+/* level_walk.c. Writes the result and the hits, unless it returns false. */
+bool aabbi_walk_on_level(const aabbi_rules_t *rules, const aabbi_request_t *request,
+                         const aabbi_outset_t *outset, const aabbi_nearby_t *nearby);
 
 #endif

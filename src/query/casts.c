@@ -17,9 +17,26 @@ AABB_INLINE bool accept_cast(const collide_world_t *world, const char *function,
            !aabbi_accept_vec(world, function, "delta", &cast->delta);
 }
 
+/* For a hit, in a search that has a refiner. One after `limit` is dropped without asking. */
+static AABB_NOINLINE void refine_hit(const aabbi_cast_t *cast, collide_cast_t *found, float limit) {
+    const float fraction =
+        found->hit.fraction > limit
+            ? -1
+            : aabbi_refine(cast->search, found->id, cast->query, found->hit.fraction);
+    if (fraction == found->hit.fraction) return;
+    found->blocked = fraction < 0 || fraction > 1 ? AABB_MISS : AABB_FACE;
+    found->hit = (aabb_hit_t){.fraction = fraction, .point = cast->box.min};
+    for (int axis = 0; found->blocked && axis < (aabbi_is_2d(&cast->box) ? 2 : 3); axis++)
+        *aabbi_at(&found->hit.point, axis) =
+            (float)(aabbi_on(&cast->box.min, axis) +
+                    (double)fraction * aabbi_on(&cast->delta, axis));
+}
+
 /* ---- The first hit ---- */
 
 AABB_INLINE float keep_first(aabbi_first_hit_t *search, collide_cast_t found, float limit) {
+    if (AABB_UNLIKELY(search->cast.search->refiner) && found.blocked != AABB_MISS)
+        refine_hit(&search->cast, &found, limit);
     if (found.blocked == AABB_MISS ||
         (search->first.blocked != AABB_MISS && !aabbi_is_sooner(&found, &search->first)))
         return limit;
@@ -61,13 +78,13 @@ AABB_INLINE bool find_first(const collide_world_t *world, const char *function,
 
 bool collide_world_raycast(const collide_world_t *world, aabb_vec_t origin, aabb_vec_t delta,
                            const collide_filter_t *filter, collide_cast_t *first) {
-    return find_first(world, __func__, filter, (aabbi_cast_t){NULL, {origin, origin}, delta, true},
-                      first);
+    return find_first(world, __func__, filter,
+                      (aabbi_cast_t){NULL, {origin, origin}, delta, true, 0}, first);
 }
 
 bool collide_world_sweep(const collide_world_t *world, aabb_box_t box, aabb_vec_t delta,
                          const collide_filter_t *filter, collide_cast_t *first) {
-    return find_first(world, __func__, filter, (aabbi_cast_t){NULL, box, delta, false}, first);
+    return find_first(world, __func__, filter, (aabbi_cast_t){NULL, box, delta, false, 0}, first);
 }
 
 /* ---- All hits ---- */
@@ -86,6 +103,8 @@ static bool is_sooner(const void *context, const void *a, const void *b) {
 static const aabbi_order_t by_fraction = {sizeof(collide_cast_t), is_sooner};
 
 static float keep(all_hits_t *all, collide_cast_t found, float limit) {
+    if (all->cast.search->refiner && found.blocked != AABB_MISS)
+        refine_hit(&all->cast, &found, limit);
     if (found.blocked == AABB_MISS) return limit;
     aabbi_best_offer(&all->best, by_fraction, &found);
     const collide_cast_t *last = all->best.items;
@@ -126,13 +145,13 @@ static size_t find_all(const collide_world_t *world, const char *function,
 size_t collide_world_raycast_all(const collide_world_t *world, aabb_vec_t origin, aabb_vec_t delta,
                                  const collide_filter_t *filter, collide_cast_t *hits,
                                  size_t capacity, size_t *total) {
-    const aabbi_cast_t cast = {NULL, {origin, origin}, delta, true};
+    const aabbi_cast_t cast = {NULL, {origin, origin}, delta, true, 0};
     return find_all(world, __func__, filter, cast, hits, capacity, total);
 }
 
 size_t collide_world_sweep_all(const collide_world_t *world, aabb_box_t box, aabb_vec_t delta,
                                const collide_filter_t *filter, collide_cast_t *hits,
                                size_t capacity, size_t *total) {
-    const aabbi_cast_t cast = {NULL, box, delta, false};
+    const aabbi_cast_t cast = {NULL, box, delta, false, 0};
     return find_all(world, __func__, filter, cast, hits, capacity, total);
 }

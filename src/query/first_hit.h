@@ -9,6 +9,7 @@ typedef struct aabbi_cast {
     aabb_box_t box; /* A ray's is a point. */
     aabb_vec_t delta;
     bool is_ray;
+    size_t query; /* For the refiner. */
 } aabbi_cast_t;
 
 /* Until a result has been named, it has a reference for its id, and the feature that was met in

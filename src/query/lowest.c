@@ -5,7 +5,8 @@
 enum {
     RANKED_BLOCK = 16,
     MAX_RANKED = 64, /* Up to here, comparing all with all in vectors beats a radix sort. */
-    MAX_DIGIT_BITS = 10
+    MAX_DIGIT_BITS = 10,
+    SLOTS_PER_WORD = 4 /* From here, a set of bits does. */
 };
 
 /* The slots may lie in an array of ids, so they are read and written as bytes. */
@@ -98,6 +99,24 @@ static void list_by_rank(aabbi_lowest_t *lowest, const aabbi_colliders_t *collid
     }
 }
 
+/* For slots so dense that a bit for each up to the highest fits the free half. */
+static void list_by_bits(const aabbi_lowest_t *lowest, const aabbi_colliders_t *colliders,
+                         size_t word_count) {
+    const size_t count = lowest->count;
+    char *slots = lowest->slots, *words = slots + count * sizeof(uint32_t);
+    memset(words, 0, word_count * sizeof(uint32_t));
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t slot = slot_at(slots, i);
+        put_slot(words, slot / 32, slot_at(words, slot / 32) | 1U << slot % 32);
+    }
+    size_t next = 0;
+    for (uint32_t word = 0; word < word_count; word++)
+        for (uint32_t bits = slot_at(words, word); bits; bits &= bits - 1)
+            put_slot(slots, next++, 32 * word + aabbi_lowest_bit(bits));
+    for (size_t i = count; i--;)
+        put_id(lowest->ids + i, aabbi_live_id(colliders, slot_at(slots, i)));
+}
+
 static void list_by_digits(const aabbi_lowest_t *lowest, const aabbi_colliders_t *colliders) {
     const size_t count = lowest->count;
     const uint32_t width = width_of(lowest);
@@ -130,8 +149,11 @@ static void list_by_digits(const aabbi_lowest_t *lowest, const aabbi_colliders_t
 
 size_t aabbi_lowest_finish(aabbi_lowest_t *lowest, const aabbi_colliders_t *colliders) {
     if (lowest->count > lowest->capacity) select_lowest(lowest);
+    const size_t word_count = colliders->slot_count / 32 + 1;
     if (lowest->count <= MAX_RANKED) {
         list_by_rank(lowest, colliders);
+    } else if (lowest->count > SLOTS_PER_WORD * word_count) {
+        list_by_bits(lowest, colliders, word_count);
     } else {
         list_by_digits(lowest, colliders);
     }

@@ -10,17 +10,20 @@ typedef struct nearest_search {
     float limit;
 } nearest_search_t;
 
-static double distance_to_cell(const aabbi_cell_t *cell, aabb_vec_t point) {
-    return cell->tile->is_sloped ? aabbi_slope_distance_squared(&cell->slope, &cell->box, point)
-                                 : aabbi_distance_squared(&cell->box, point);
+static double refined(const nearest_search_t *nearest, aabbi_ref_t ref, double squared) {
+    return nearest->search.refiner ? aabbi_refine_distance(&nearest->search, ref, squared)
+                                   : squared;
 }
 
+/* The buffer holds only ids, so a distance is worked out each time that it is needed. */
 static double distance_squared(const nearest_search_t *nearest, collide_id_t id) {
     const collide_world_t *world = nearest->search.world;
     aabbi_cell_t cell;
-    if (aabbi_is_cell_id(id) && aabbi_find_cell(&world->grids, id, &cell))
-        return distance_to_cell(&cell, nearest->point);
-    return aabbi_distance_squared(&world->colliders.boxes[aabbi_slot_of(id)], nearest->point);
+    return refined(
+        nearest, aabbi_ref_of_id(id),
+        aabbi_is_cell_id(id) && aabbi_find_cell(&world->grids, id, &cell)
+            ? aabbi_cell_distance_squared(&cell, nearest->point)
+            : aabbi_distance_squared(&world->colliders.boxes[aabbi_slot_of(id)], nearest->point));
 }
 
 static bool is_closer(const void *context, const void *a, const void *b) {
@@ -36,6 +39,8 @@ static bool is_closer(const void *context, const void *a, const void *b) {
 static const aabbi_order_t by_distance = {sizeof(collide_id_t), is_closer};
 
 static float keep(nearest_search_t *nearest, collide_id_t id, float limit) {
+    if (nearest->search.refiner && !(distance_squared(nearest, id) <= nearest->radius_squared))
+        return limit;
     aabbi_best_offer(&nearest->best, by_distance, &id);
     const collide_id_t *farthest = nearest->best.items;
     if (aabbi_best_is_full(&nearest->best)) limit = (float)distance_squared(nearest, *farthest);
@@ -52,7 +57,7 @@ static float keep_collider(void *context, uint32_t slot, const aabb_box_t *box, 
 
 static float keep_cell(void *context, const aabbi_cell_t *cell, float limit) {
     nearest_search_t *nearest = context;
-    if (distance_to_cell(cell, nearest->point) > nearest->radius_squared ||
+    if (aabbi_cell_distance_squared(cell, nearest->point) > nearest->radius_squared ||
         aabbi_ignores_cell(nearest->search.ignore, cell))
         return limit;
     return keep(nearest, aabbi_id_of_cell(cell->ref), limit);
@@ -68,12 +73,7 @@ size_t collide_world_nearest(const collide_world_t *world, aabb_vec_t point, flo
         !aabbi_check_array(&world->context, __func__, "ids", ids, capacity) ||
         aabbi_accept_vec(world, __func__, "point", &nearest.point))
         return 0;
-    if (!(radius >= 0)) {
-        aabbi_report(&world->context, COLLIDE_ERROR_RANGE, __func__,
-                     "radius is %g; it must be 0 or more", (double)radius);
-        return 0;
-    }
-    if (!capacity) return 0;
+    if (aabbi_check_radius(world, __func__, radius) || !capacity) return 0;
     const uint64_t layers = nearest.search.layers;
     nearest.limit = (float)AABB_MIN(nearest.radius_squared, (double)FLT_MAX);
     aabbi_broadphase_nearest(&world->broadphase, layers, nearest.point, nearest.limit,

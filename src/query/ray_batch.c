@@ -25,7 +25,7 @@ AABB_INLINE bool read_ray(const batch_t *batch, size_t ray, aabbi_cast_t *cast) 
     const aabbi_box_form_t *form = &batch->search.world->form;
     const aabb_vec_t origin = aabbi_vec_in_form(form, batch->origins[ray]);
     *cast = (aabbi_cast_t){
-        &batch->search, {origin, origin}, aabbi_vec_in_form(form, batch->deltas[ray]), true};
+        &batch->search, {origin, origin}, aabbi_vec_in_form(form, batch->deltas[ray]), true, ray};
     return aabbi_is_valid_vec(origin) && aabbi_is_valid_vec(cast->delta);
 }
 

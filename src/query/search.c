@@ -1,5 +1,15 @@
 #include "query/search.h"
 
+static collide_status_t check_refiner(const collide_world_t *world, const char *function,
+                                      const collide_filter_t *filter) {
+    if (filter->reserved[0]) return aabbi_fail_reserved(&world->context, function, "filter");
+    if (!filter->refiner->refine)
+        return aabbi_fail_null(&world->context, function, "filter->refiner->refine");
+    if (filter->refiner->reserved[0] || filter->refiner->reserved[1])
+        return aabbi_fail_reserved(&world->context, function, "filter->refiner");
+    return COLLIDE_OK;
+}
+
 bool aabbi_begin_search(aabbi_search_t *search, const collide_world_t *world, const char *function,
                         const collide_filter_t *filter, aabbi_ignore_list_t *ignore) {
     static const collide_filter_t everything = {.mask = COLLIDE_ALL};
@@ -8,10 +18,34 @@ bool aabbi_begin_search(aabbi_search_t *search, const collide_world_t *world, co
         !aabbi_check_array(&world->context, function, "filter->ignore", filter->ignore,
                            filter->ignore_count))
         return false;
-    if (filter->reserved[0] || filter->reserved[1]) {
-        (void)aabbi_fail_reserved(&world->context, function, "filter");
+    if (AABB_UNLIKELY(filter->reserved[0] || filter->refiner) &&
+        check_refiner(world, function, filter))
         return false;
-    }
     *search = aabbi_search_of(world, filter, ignore);
     return true;
+}
+
+collide_status_t aabbi_check_radius(const collide_world_t *world, const char *function,
+                                    float radius) {
+    if (radius >= 0) return COLLIDE_OK;
+    return AABB_FAIL(&world->context, COLLIDE_ERROR_RANGE, function,
+                     "radius is %g; it must be 0 or more", (double)radius);
+}
+
+float aabbi_refine(const aabbi_search_t *search, aabbi_ref_t ref, size_t query, float measure) {
+    collide_cast_t named = {.id = ref};
+    aabbi_name_cast(search->world, &named, false);
+    const collide_candidate_t candidate = {.id = named.id,
+                                           .user = named.user,
+                                           .layers = named.layers,
+                                           .query = query,
+                                           .measure = measure};
+    const float refined = search->refiner->refine(search->refiner->context, &candidate);
+    return refined >= 0 ? AABB_MAX(refined, measure) : -1;
+}
+
+double aabbi_refine_distance(const aabbi_search_t *search, aabbi_ref_t ref, double squared) {
+    const float distance = (float)aabbi_root(squared);
+    const double refined = aabbi_refine(search, ref, 0, distance);
+    return refined < 0 ? NAN : refined > distance ? AABB_MAX(refined * refined, squared) : squared;
 }

@@ -10,7 +10,8 @@
 typedef struct aabbi_search {
     const collide_world_t *world;
     uint64_t layers;
-    aabbi_ignore_list_t *ignore; /* NULL if it is empty. */
+    aabbi_ignore_list_t *ignore;      /* NULL if it is empty. */
+    const collide_refiner_t *refiner; /* May be NULL. */
 } aabbi_search_t;
 
 /* For a world and a filter that have been checked. `ignore` is storage that outlives the search. */
@@ -18,12 +19,21 @@ AABB_INLINE aabbi_search_t aabbi_search_of(const collide_world_t *world,
                                            const collide_filter_t *filter,
                                            aabbi_ignore_list_t *ignore) {
     aabbi_ignore_init(ignore, filter->ignore, filter->ignore_count);
-    return (aabbi_search_t){world, filter->mask, filter->ignore_count ? ignore : NULL};
+    return (aabbi_search_t){world, filter->mask, filter->ignore_count ? ignore : NULL,
+                            filter->refiner};
 }
 
 /* False, and reported, if the world or the filter is bad. */
 bool aabbi_begin_search(aabbi_search_t *search, const collide_world_t *world, const char *function,
                         const collide_filter_t *filter, aabbi_ignore_list_t *ignore);
+
+collide_status_t aabbi_check_radius(const collide_world_t *world, const char *function,
+                                    float radius);
+
+/* Asks the refiner about a cell or a collider. Returns no less than `measure`, or -1 to reject. */
+float aabbi_refine(const aabbi_search_t *search, aabbi_ref_t ref, size_t query, float measure);
+/* The same for the square of a distance. What is rejected is NAN. */
+double aabbi_refine_distance(const aabbi_search_t *search, aabbi_ref_t ref, double squared);
 
 /* For a collider that the broad phase has offered, and so is on the layers. */
 AABB_INLINE bool aabbi_search_accepts(const aabbi_search_t *search, uint32_t slot) {

@@ -41,7 +41,7 @@ static bool is_hit(aabb_vec_t hit, bool is_2d, int most_axes) {
            isfinite(hit.x + hit.y + hit.z);
 }
 
-static bool is_cell(const aabbi_snapshot_t *snapshot, collide_id_t id) {
+bool aabbi_is_saved_cell(const aabbi_snapshot_t *snapshot, collide_id_t id) {
     return aabbi_is_cell_id(id) && aabbi_id_of_cell(aabbi_ref_of_id(id)) == id && id >> 32 &&
            id >> 32 <= snapshot->header.last_grid_id;
 }
@@ -61,7 +61,7 @@ static const char *contact_fault(list_check_t *check, const collide_contact_t *c
     uint64_t order = aabbi_ref_of_id(contact->other), layers = contact->other_layers;
     bool any_was_dynamic = check->was_dynamic;
     if (is_with_cell) {
-        if (!is_cell(snapshot, contact->other) || contact->began > 1)
+        if (!aabbi_is_saved_cell(snapshot, contact->other) || contact->began > 1)
             return "lists an impossible cell";
     } else {
         const uint32_t slot = aabbi_slot_of(contact->other);
@@ -112,7 +112,7 @@ const char *aabbi_kept_list_fault(const aabbi_snapshot_t *snapshot, uint32_t slo
 
 /* ---- Events ---- */
 
-static bool was_issued(const aabbi_snapshot_t *snapshot, collide_id_t id) {
+bool aabbi_was_issued(const aabbi_snapshot_t *snapshot, collide_id_t id) {
     return aabbi_generation_of(id) &&
            aabbi_generation_of(id) <= aabbi_loaded_state(snapshot, aabbi_slot_of(id)).generation;
 }
@@ -120,8 +120,8 @@ static bool was_issued(const aabbi_snapshot_t *snapshot, collide_id_t id) {
 static const char *ended_fault(const aabbi_snapshot_t *snapshot, uint32_t i) {
     const collide_event_t event = aabbi_saved_ended(snapshot, i);
     const uint32_t slot = aabbi_slot_of(event.self);
-    if (!was_issued(snapshot, event.self) || slot == aabbi_slot_of(event.other) ||
-        !(is_cell(snapshot, event.other) || was_issued(snapshot, event.other)))
+    if (!aabbi_was_issued(snapshot, event.self) || slot == aabbi_slot_of(event.other) ||
+        !(aabbi_is_saved_cell(snapshot, event.other) || aabbi_was_issued(snapshot, event.other)))
         return "has an impossible id";
     if (!i) return NULL;
     const collide_event_t last = aabbi_saved_ended(snapshot, i - 1);
@@ -179,7 +179,10 @@ static collide_status_t check_records(const collide_world_t *world, const char *
     aabbi_list_reader_t reader = {snapshot, 0, 0};
     for (uint32_t number = 0; number < header->counts[AABB_RECORDS]; number++) {
         const aabbi_saved_slot_t saved = aabbi_saved_slot(snapshot, number);
-        const char *fault = slot_fault(&saved.state, header->dimensions == 2);
+        const char *fault = header->version == 1 && saved.state.flags & COLLIDE_SWEPT
+                                ? "has an unknown flag"
+                                : slot_fault(&saved.state, header->dimensions == 2);
+        snapshot->extras.has_paths |= (saved.state.flags & COLLIDE_SWEPT) != 0;
         if (!fault) fault = list_fault(snapshot, &saved, &reader);
         if (fault)
             return REFUSE("the snapshot is inconsistent: slot %lu %s", (unsigned long)saved.slot,
@@ -193,7 +196,8 @@ static collide_status_t check_records(const collide_world_t *world, const char *
         if (fault)
             return REFUSE("the snapshot is inconsistent: event %lu %s", (unsigned long)i, fault);
     }
-    const char *fault = aabbi_grids_fault(snapshot);
+    const char *fault = aabbi_extras_fault(snapshot);
+    if (!fault) fault = aabbi_grids_fault(snapshot);
     return fault ? REFUSE("the snapshot is inconsistent: %s", fault) : COLLIDE_OK;
 }
 
@@ -233,7 +237,7 @@ static bool is_possible(const aabbi_saved_header_t *header) {
            header->is_changes <= 1 && (header->is_changes || !header->baseline) &&
            header->used_count <= AABB_MAX_SLOTS && header->slot_count <= header->used_count &&
            counts[AABB_RECORDS] <= header->used_count && counts[AABB_ENDED] <= INT32_MAX &&
-           counts[AABB_CONTACTS] + counts[AABB_CELL_CONTACTS] <= INT32_MAX;
+           counts[AABB_CONTACTS] + counts[AABB_CELL_CONTACTS] + counts[AABB_IMPACTS] <= INT32_MAX;
 }
 
 collide_status_t aabbi_open_snapshot(const collide_world_t *world, const char *function,

@@ -25,6 +25,8 @@ typedef enum aabbi_section {
     AABB_KINDS, /* Eight to a record. */
     AABB_REMOVED_GRIDS,
     AABB_CELL_EDITS,
+    AABB_EXTRAS, /* A slot's group and the start of its path, if it has either. */
+    AABB_IMPACTS,
     AABB_SECTION_COUNT
 } aabbi_section_t;
 
@@ -44,7 +46,7 @@ AABB_INLINE size_t aabbi_header_size(uint32_t version) {
 }
 
 AABB_INLINE size_t aabbi_record_size(uint32_t version, int section) {
-    static const uint8_t words[AABB_SECTION_COUNT] = {13, 2, 5, 5, 1, 8, 8, 1, 1, 1};
+    static const uint8_t words[AABB_SECTION_COUNT] = {13, 2, 5, 5, 1, 8, 8, 1, 1, 1, 4, 7};
     return AABB_WORD_SIZE * (size_t)(words[section] - (version == 1 && section == AABB_RECORDS));
 }
 
@@ -98,6 +100,7 @@ typedef struct aabbi_snapshot {
     const uint8_t *sections[AABB_SECTION_COUNT];
     const collide_world_t *base; /* What a snapshot of changes leaves out is as it is here. */
     uint32_t began_count;
+    aabbi_extras_t extras; /* That its records need. */
 } aabbi_snapshot_t;
 
 AABB_INLINE const uint8_t *aabbi_record_at(const aabbi_snapshot_t *snapshot,
@@ -137,16 +140,23 @@ aabbi_slot_state_t aabbi_loaded_state(const aabbi_snapshot_t *snapshot, uint32_t
 collide_contact_t aabbi_saved_contact(const aabbi_snapshot_t *snapshot, uint32_t number);
 collide_contact_t aabbi_saved_cell_contact(const aabbi_snapshot_t *snapshot, uint32_t number);
 collide_event_t aabbi_saved_ended(const aabbi_snapshot_t *snapshot, uint32_t number);
+collide_impact_t aabbi_saved_impact(const aabbi_snapshot_t *snapshot, uint32_t number);
 aabbi_saved_tile_t aabbi_saved_tile(const aabbi_snapshot_t *snapshot, uint32_t number);
 aabbi_saved_grid_t aabbi_saved_grid(const aabbi_snapshot_t *snapshot, uint32_t number);
 
-/* ---- check.c and check_grids.c. A fault is what is wrong, in words, or NULL. ---- */
+/* ---- check.c, check_extras.c and check_grids.c. A fault is what is wrong, in words, or NULL. ----
+ */
 
 /* Finds the sections, if the bytes are a whole and consistent snapshot. If not, reports why. */
 collide_status_t aabbi_open_snapshot(const collide_world_t *world, const char *function,
                                      const uint8_t *bytes, size_t size, aabbi_snapshot_t *snapshot);
 /* Of a slot that has no record, and so keeps its list from the baseline. */
 const char *aabbi_kept_list_fault(const aabbi_snapshot_t *snapshot, uint32_t slot);
+/* Whether a snapshot can name this collider, or this cell. */
+bool aabbi_was_issued(const aabbi_snapshot_t *snapshot, collide_id_t id);
+bool aabbi_is_saved_cell(const aabbi_snapshot_t *snapshot, collide_id_t id);
+/* Of the extras and the impacts, once the records have passed. Notes which columns they need. */
+const char *aabbi_extras_fault(aabbi_snapshot_t *snapshot);
 const char *aabbi_grids_fault(const aabbi_snapshot_t *snapshot);
 bool aabbi_removes_grid(const aabbi_snapshot_t *snapshot, uint32_t entry);
 
@@ -168,6 +178,9 @@ typedef struct aabbi_list_reader {
 
 aabbi_saved_results_t aabbi_results_of(aabbi_list_reader_t *reader, const uint32_t *slots,
                                        uint32_t slot_count);
+/* For a plan that has been reserved, of the snapshot's count. */
+void aabbi_load_impacts(collide_world_t *world, const aabbi_snapshot_t *snapshot,
+                        aabbi_impact_plan_t *plan);
 /* Leaves it dirty, and leaves its list and its place in the trees to the caller. */
 void aabbi_load_slot(aabbi_colliders_t *colliders, uint32_t slot, const aabbi_slot_state_t *state);
 /* Gives `to` the contents of `from`, which may be itself, in fresh memory. The columns end at the

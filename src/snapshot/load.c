@@ -24,6 +24,9 @@ void aabbi_load_slot(aabbi_colliders_t *colliders, uint32_t slot, const aabbi_sl
                   (state->state & AABB_SAVED_WAS_DYNAMIC ? AABB_WAS_DYNAMIC : 0) |
                   (is_live && state->generation != state->past_generation ? AABB_NEW_ID : 0) |
                   (aabbi_same_bits(state->size, aabb_size(state->box)) ? 0 : AABB_REMEMBERS_SIZE));
+    aabbi_set_collision_group(colliders, slot, state->group);
+    aabbi_note_swept(colliders, slot);
+    if (colliders->swept) aabbi_start_path_at(colliders, slot, state->start);
     aabbi_set_vacant(colliders, slot, !is_live && state->generation != UINT32_MAX);
 }
 
@@ -65,6 +68,13 @@ aabbi_saved_results_t aabbi_results_of(aabbi_list_reader_t *reader, const uint32
                                    ended_event};
 }
 
+void aabbi_load_impacts(collide_world_t *world, const aabbi_snapshot_t *snapshot,
+                        aabbi_impact_plan_t *plan) {
+    aabbi_impacts_commit(&world->impacts, &world->context.allocator, plan);
+    collide_impact_t *impacts = world->impacts.buffer.data;
+    for (uint32_t i = 0; i < plan->count; i++) impacts[i] = aabbi_saved_impact(snapshot, i);
+}
+
 /* ---- Filling empty contents ---- */
 
 static bool fill_slots(collide_world_t *world, const aabbi_snapshot_t *snapshot) {
@@ -72,6 +82,7 @@ static bool fill_slots(collide_world_t *world, const aabbi_snapshot_t *snapshot)
     aabbi_colliders_t *colliders = &world->colliders;
     if (!aabbi_baseline_reserve_slots(world, header->used_count) ||
         !aabbi_reserve_generations(colliders, header->used_count) ||
+        !aabbi_reserve_extras(colliders, snapshot->extras, 0) ||
         !aabbi_world_reserve_slots(world, AABB_MAX(header->slot_count, world->least_capacity)))
         return false;
     for (uint32_t slot = 0; slot < header->used_count; slot++) {
@@ -105,6 +116,9 @@ static bool fill_grids(aabbi_grids_t *grids, const aabbi_snapshot_t *snapshot) {
 }
 
 static bool fill_lists(collide_world_t *world, const aabbi_snapshot_t *snapshot) {
+    aabbi_impact_plan_t impacts = {.count = (uint32_t)snapshot->header.counts[AABB_IMPACTS]};
+    if (!aabbi_impacts_reserve(&world->impacts, &world->context.allocator, &impacts)) return false;
+    aabbi_load_impacts(world, snapshot, &impacts);
     aabbi_list_reader_t reader = {snapshot, 0, 0};
     const aabbi_saved_results_t results =
         aabbi_results_of(&reader, NULL, snapshot->header.slot_count);
@@ -170,8 +184,8 @@ collide_status_t collide_world_load(collide_world_t *world, const void *buffer, 
     collide_status_t status = aabbi_open_snapshot(world, __func__, buffer, size, &snapshot);
     if (status) return status;
     const uint64_t *counts = snapshot.header.counts;
-    status = aabbi_check_contact_count(world, __func__,
-                                       counts[AABB_CONTACTS] + counts[AABB_CELL_CONTACTS]);
+    status = aabbi_check_contact_count(
+        world, __func__, counts[AABB_CONTACTS] + counts[AABB_CELL_CONTACTS] + counts[AABB_IMPACTS]);
     if (status) return status;
     status = !snapshot.base ? replace_contents(world, __func__, &snapshot, NULL)
              : snapshot.base->form.is_2d == world->form.is_2d

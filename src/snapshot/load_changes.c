@@ -12,6 +12,7 @@ typedef struct load {
     uint32_t listed;                /* Whose listers are being sought. */
     aabbi_list_reader_t reader;
     aabbi_contact_plan_t plan;
+    aabbi_impact_plan_t impacts;
     aabbi_new_grids_t grids;
 } load_t;
 
@@ -75,7 +76,7 @@ static bool choose_slots(load_t *load) {
 
 static collide_status_t check_lists(const load_t *load, const char *function) {
     const collide_world_t *world = load->world;
-    uint64_t count = world->contacts.count;
+    uint64_t count = (uint64_t)world->contacts.count + load->impacts.count;
     for (uint32_t i = 0, number; i < load->count; i++) {
         const uint32_t slot = load->slots[i];
         count += aabbi_loaded_state(load->snapshot, slot).list_length;
@@ -143,6 +144,7 @@ static void load_all(load_t *load, const aabbi_saved_results_t *results) {
     aabbi_colliders_t *colliders = &world->colliders;
     load_slots(load);
     aabbi_contacts_restore(&load->plan, results);
+    aabbi_load_impacts(world, load->snapshot, &load->impacts);
     const uint32_t old_count = colliders->slot_count;
     while (colliders->slot_count > load->slot_count) aabbi_drop_slot(colliders);
     aabbi_contacts_drop_pages(&world->contacts, old_count);
@@ -164,12 +166,14 @@ static collide_status_t try_load(load_t *load, const char *function) {
     if (status) return status;
     const aabbi_saved_results_t results = aabbi_results_of(&load->reader, load->slots, load->count);
     if (!aabbi_reserve_generations(&world->colliders, used_count) ||
+        !aabbi_reserve_extras(&world->colliders, load->snapshot->extras, 0) ||
         !aabbi_broadphase_reserve_slots(&world->broadphase, load->capacity + load->count) ||
         !aabbi_contacts_reserve_slots(&world->contacts, load->capacity) ||
         !aabbi_contacts_plan_restore(&world->contacts, &results, &load->plan))
         return COLLIDE_ERROR_MEMORY;
     /* The columns grow last, since a view points into them. */
-    if (stage_items(load) && aabbi_prepare_grids(world, load->snapshot, &load->grids) &&
+    if (aabbi_impacts_reserve(&world->impacts, &world->context.allocator, &load->impacts) &&
+        stage_items(load) && aabbi_prepare_grids(world, load->snapshot, &load->grids) &&
         aabbi_world_reserve_slots(world, load->capacity)) {
         load_all(load, &results);
         return COLLIDE_OK;
@@ -178,6 +182,7 @@ static collide_status_t try_load(load_t *load, const char *function) {
     for (uint32_t i = 0; i < load->staged_count; i++)
         aabbi_broadphase_regroup(&world->broadphase, load->capacity + i, AABB_NO_GROUP);
     aabbi_contacts_cancel(&load->plan);
+    aabbi_impacts_cancel(&world->context.allocator, &load->impacts);
     return COLLIDE_ERROR_MEMORY;
 }
 
@@ -189,7 +194,8 @@ collide_status_t aabbi_load_changes(collide_world_t *world, const char *function
     load_t load = {.world = world,
                    .snapshot = snapshot,
                    .slot_count = AABB_MAX(AABB_MIN(held, header->used_count), header->slot_count),
-                   .reader = {snapshot, 0, 0}};
+                   .reader = {snapshot, 0, 0},
+                   .impacts = {.count = (uint32_t)header->counts[AABB_IMPACTS]}};
     const uint32_t rounded =
         (load.slot_count + AABB_SLOT_MULTIPLE - 1) / AABB_SLOT_MULTIPLE * AABB_SLOT_MULTIPLE;
     load.capacity = AABB_MAX(rounded, world->colliders.slot_capacity);

@@ -21,11 +21,25 @@ static uint32_t slot_of_record(const aabbi_snapshot_t *snapshot, uint32_t number
     return aabbi_read_u32(aabbi_record_at(snapshot, AABB_RECORDS, number));
 }
 
+static void read_extras(const aabbi_snapshot_t *snapshot, aabbi_saved_slot_t *saved) {
+    saved->state.start = saved->state.box;
+    for (uint64_t first = 0, end = snapshot->header.counts[AABB_EXTRAS]; first < end;) {
+        const uint64_t middle = (first + end) / 2;
+        const uint8_t *at = aabbi_record_at(snapshot, AABB_EXTRAS, middle);
+        if (aabbi_read_u32(at) == saved->slot) {
+            saved->state.group = aabbi_read_u32(at + 4);
+            saved->state.start = (aabb_box_t){read_vec(at + 8), read_vec(at + 20)};
+        }
+        if (aabbi_read_u32(at) <= saved->slot) first = middle + 1;
+        if (aabbi_read_u32(at) >= saved->slot) end = middle;
+    }
+}
+
 aabbi_saved_slot_t aabbi_saved_slot(const aabbi_snapshot_t *snapshot, uint32_t number) {
     const bool is_first_format = snapshot->header.version == 1;
     const uint8_t *start = aabbi_record_at(snapshot, AABB_RECORDS, number);
     const uint8_t *at = is_first_format ? start : start + AABB_WORD_SIZE;
-    return (aabbi_saved_slot_t){slot_of_record(snapshot, number),
+    aabbi_saved_slot_t saved = {slot_of_record(snapshot, number),
                                 is_first_format ? 0 : aabbi_read_u32(start + 4),
                                 {.generation = aabbi_read_u32(at),
                                  .state = aabbi_read_u32(at + 4),
@@ -39,6 +53,8 @@ aabbi_saved_slot_t aabbi_saved_slot(const aabbi_snapshot_t *snapshot, uint32_t n
                                  .layers = aabbi_read_u64(at + 72),
                                  .mask = aabbi_read_u64(at + 80),
                                  .user = aabbi_read_u64(at + 88)}};
+    read_extras(snapshot, &saved);
+    return saved;
 }
 
 /* A record is no farther from its slot's place than there are slots with none. */
@@ -89,6 +105,17 @@ collide_event_t aabbi_saved_ended(const aabbi_snapshot_t *snapshot, uint32_t num
                              .other_user = aabbi_read_u64(at + 24),
                              .other_layers = aabbi_read_u64(at + 32),
                              .kind = COLLIDE_ENDED};
+}
+
+collide_impact_t aabbi_saved_impact(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    const uint8_t *at = aabbi_record_at(snapshot, AABB_IMPACTS, number);
+    return (collide_impact_t){.self = aabbi_read_u64(at),
+                              .other = aabbi_read_u64(at + 8),
+                              .self_user = aabbi_read_u64(at + 16),
+                              .other_user = aabbi_read_u64(at + 24),
+                              .other_layers = aabbi_read_u64(at + 32),
+                              .fraction = read_float(at + 40),
+                              .normal = read_vec(at + 44)};
 }
 
 aabbi_saved_tile_t aabbi_saved_tile(const aabbi_snapshot_t *snapshot, uint32_t number) {

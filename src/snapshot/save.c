@@ -2,6 +2,7 @@
  * behave alike write the same words, however they got there. One pass over a section counts its
  * records, writes them, or only sums them for finding desyncs. */
 #include "snapshot/format.h"
+#include "world/difference.h"
 
 typedef struct writer {
     const collide_world_t *world;
@@ -149,6 +150,31 @@ static void put_generations(writer_t *writer) {
     if (waiting) put(writer, waiting);
 }
 
+static void put_extras(writer_t *writer) {
+    const aabbi_colliders_t *colliders = &writer->world->colliders;
+    if (!colliders->grouped_count && !colliders->swept_count) return;
+    slot_cursor_t cursor = {0};
+    for (uint32_t slot; next_record(writer, &cursor, &slot);) {
+        const aabbi_slot_state_t state = aabbi_state_of_slot(colliders, slot);
+        if (!state.group && !aabbi_has_travelled(&state)) continue;
+        put_halves(writer, slot, state.group);
+        put_box(writer, state.start);
+    }
+}
+
+static void put_impacts(writer_t *writer) {
+    const collide_impact_t *impacts = writer->world->impacts.buffer.data;
+    for (uint32_t i = 0; i < writer->world->impacts.count; i++) {
+        put(writer, impacts[i].self);
+        put(writer, impacts[i].other);
+        put_user(writer, impacts[i].self_user);
+        put_user(writer, impacts[i].other_user);
+        put(writer, impacts[i].other_layers);
+        put_floats(writer, impacts[i].fraction, impacts[i].normal.x);
+        put_floats(writer, impacts[i].normal.y, impacts[i].normal.z);
+    }
+}
+
 /* ---- Grids ---- */
 
 static void put_tiles(writer_t *writer) {
@@ -243,8 +269,8 @@ static void put_cell_edits(writer_t *writer) { put_old_grids(writer, false); }
 /* ---- The whole ---- */
 
 static void (*const put_sections[AABB_SECTION_COUNT])(writer_t *) = {
-    put_records, put_contacts, put_ended, put_cell_contacts, put_generations,
-    put_tiles,   put_grids,    put_kinds, put_removed_grids, put_cell_edits};
+    put_records, put_contacts, put_ended,         put_cell_contacts, put_generations, put_tiles,
+    put_grids,   put_kinds,    put_removed_grids, put_cell_edits,    put_extras,      put_impacts};
 
 /* A world of other dimensions has nothing in common with its baseline, and is saved whole. */
 static writer_t writer_for(const collide_world_t *world, bool is_changes, bool is_exact) {
@@ -305,6 +331,8 @@ bool aabbi_save_and_open(const collide_world_t *world, aabbi_allocator_t *alloca
         return false;
     (void)put_world(writer, &snapshot->header, buffer->data);
     aabbi_find_sections(snapshot, buffer->data);
+    snapshot->extras =
+        (aabbi_extras_t){world->colliders.grouped_count != 0, world->colliders.swept_count != 0};
     snapshot->began_count =
         world->contacts.event_count - (uint32_t)snapshot->header.counts[AABB_ENDED];
     return true;

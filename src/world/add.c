@@ -6,7 +6,7 @@
 
 AABB_INLINE bool is_well_formed(const collide_collider_t *collider) {
     return !((collider->flags & ~(uint32_t)AABB_KNOWN_FLAGS) | collider->reserved[0] |
-             collider->reserved[1] | collider->reserved[2]);
+             collider->reserved[1]);
 }
 
 /* `prefix` names the collider, up to the name of a member. */
@@ -37,6 +37,28 @@ AABB_INLINE collide_status_t check_room(const collide_world_t *world, const char
                      (unsigned long)AABB_MAX_SLOTS);
 }
 
+AABB_INLINE aabbi_extras_t with_extras_of(aabbi_extras_t extras,
+                                          const collide_collider_t *collider) {
+    return (aabbi_extras_t){extras.has_groups || collider->group,
+                            extras.has_paths || collider->flags & COLLIDE_SWEPT};
+}
+
+AABB_INLINE bool reserve_extras(aabbi_colliders_t *colliders, aabbi_extras_t extras) {
+    return !(extras.has_groups || extras.has_paths) || aabbi_reserve_extras(colliders, extras, 0);
+}
+
+static AABB_NOINLINE void store_extras(aabbi_colliders_t *colliders, uint32_t slot,
+                                       uint32_t group) {
+    const bool had_paths = colliders->swept_count;
+    aabbi_set_collision_group(colliders, slot, group);
+    aabbi_note_swept(colliders, slot);
+    if (had_paths) {
+        aabbi_restart_path(colliders, slot);
+    } else if (colliders->swept_count) {
+        aabbi_restart_all_paths(colliders);
+    }
+}
+
 /* Returns its slot. */
 AABB_INLINE uint32_t store(aabbi_colliders_t *colliders, const collide_collider_t *collider,
                            aabbi_corners_t corners) {
@@ -47,6 +69,8 @@ AABB_INLINE uint32_t store(aabbi_colliders_t *colliders, const collide_collider_
     colliders->masks[slot] = collider->mask;
     colliders->users[slot] = collider->user;
     colliders->flags[slot] = collider->flags;
+    if (collider->group | (collider->flags & COLLIDE_SWEPT) | colliders->swept_count)
+        store_extras(colliders, slot, collider->group);
     return slot;
 }
 
@@ -61,7 +85,8 @@ collide_status_t collide_world_add(collide_world_t *world, const collide_collide
 
     const aabbi_filter_bits_t filter = {collider->layers, collider->mask};
     uint32_t group;
-    if (!aabbi_broadphase_prepare(&world->broadphase, collider->flags, filter, &group) ||
+    if (!reserve_extras(&world->colliders, with_extras_of((aabbi_extras_t){0}, collider)) ||
+        !aabbi_broadphase_prepare(&world->broadphase, collider->flags, filter, &group) ||
         !aabbi_world_reserve_slots(world, aabbi_capacity_for(&world->colliders, 1)))
         return aabbi_fail_memory(&world->context, __func__);
     const uint32_t slot = store(&world->colliders, collider, corners);
@@ -105,7 +130,9 @@ collide_status_t collide_world_add_many(collide_world_t *world, const collide_co
         !aabbi_check_array(&world->context, __func__, "colliders", colliders, count))
         return COLLIDE_ERROR_ARGUMENT;
     if (check_room(world, __func__, count)) return COLLIDE_ERROR_LIMIT;
+    aabbi_extras_t extras = {0};
     for (size_t i = 0; i < count; i++) {
+        extras = with_extras_of(extras, &colliders[i]);
         if (aabbi_are_valid(aabbi_corners_in_array(&world->form, &colliders[i].box)) &&
             is_well_formed(&colliders[i]))
             continue;
@@ -114,7 +141,8 @@ collide_status_t collide_world_add_many(collide_world_t *world, const collide_co
     }
 
     const aabbi_scope_t scope = aabbi_open_scope(&world->context.arena);
-    const bool is_added = !count || add_checked(world, colliders, (uint32_t)count, ids);
+    const bool is_added = !count || (reserve_extras(&world->colliders, extras) &&
+                                     add_checked(world, colliders, (uint32_t)count, ids));
     aabbi_close_scope(&world->context.arena, scope);
     return is_added ? COLLIDE_OK : aabbi_fail_memory(&world->context, __func__);
 }

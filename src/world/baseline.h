@@ -32,7 +32,6 @@ bool aabbi_baseline_reserve_slots(collide_world_t *world, uint32_t slot_count);
 
 /* The rest is for a world that has one. */
 
-bool aabbi_slot_differs(const collide_world_t *world, uint32_t slot, bool with_users);
 /* Walks the slots that may differ, in rising order. Starts as zeros. */
 typedef struct aabbi_change_cursor {
     uint32_t next_page, run;

@@ -101,6 +101,13 @@ collide_status_t collide_world_set_box(collide_world_t *world, collide_id_t id, 
     return set_any_box(world, __func__, id, &box);
 }
 
+collide_status_t collide_world_teleport(collide_world_t *world, collide_id_t id, aabb_box_t box) {
+    const collide_status_t status = set_any_box(world, __func__, id, &box);
+    if (!status && world->colliders.swept_count)
+        aabbi_restart_path(&world->colliders, aabbi_slot_of(id));
+    return status;
+}
+
 void aabbi_carry_to(collide_world_t *world, uint32_t slot, const aabb_box_t *box, bool may_defer) {
     const aabbi_colliders_t *colliders = &world->colliders;
     if (!(colliders->marks[slot] & AABB_REMEMBERS_SIZE))

@@ -33,7 +33,8 @@ collide_status_t collide_world_get(const collide_world_t *world, collide_id_t id
                                      .layers = world->colliders.layers[slot],
                                      .mask = world->colliders.masks[slot],
                                      .user = world->colliders.users[slot],
-                                     .flags = world->colliders.flags[slot]};
+                                     .flags = world->colliders.flags[slot],
+                                     .group = aabbi_collision_group(&world->colliders, slot)};
     return COLLIDE_OK;
 }
 
@@ -47,6 +48,8 @@ static collide_status_t regroup(collide_world_t *world, const char *function, ui
                                   &group))
         return aabbi_fail_memory(&world->context, function);
     (void)aabbi_mark_dirty(&world->colliders, slot);
+    if (world->colliders.swept_count && world->colliders.flags[slot] & COLLIDE_DISABLED)
+        aabbi_restart_path(&world->colliders, slot);
     world->colliders.flags[slot] = flags;
     world->colliders.layers[slot] = layers;
     world->colliders.masks[slot] = mask;
@@ -79,6 +82,33 @@ collide_status_t collide_world_set_dynamic(collide_world_t *world, collide_id_t 
 
 collide_status_t collide_world_set_enabled(collide_world_t *world, collide_id_t id, bool enabled) {
     return set_flag(world, __func__, id, COLLIDE_DISABLED, !enabled);
+}
+
+collide_status_t collide_world_set_swept(collide_world_t *world, collide_id_t id, bool swept) {
+    const collide_status_t status = aabbi_check_id(world, __func__, id);
+    if (status) return status;
+    aabbi_colliders_t *colliders = &world->colliders;
+    const uint32_t slot = aabbi_slot_of(id);
+    if (swept == ((colliders->flags[slot] & COLLIDE_SWEPT) != 0)) return COLLIDE_OK;
+    if (!aabbi_reserve_extras(colliders, (aabbi_extras_t){.has_paths = true}, 0))
+        return aabbi_fail_memory(&world->context, __func__);
+    aabbi_world_mark_dirty(world, slot);
+    if (!colliders->swept_count) aabbi_restart_all_paths(colliders);
+    colliders->flags[slot] ^= COLLIDE_SWEPT;
+    aabbi_note_swept(colliders, slot);
+    return COLLIDE_OK;
+}
+
+collide_status_t collide_world_set_group(collide_world_t *world, collide_id_t id, uint32_t group) {
+    const collide_status_t status = aabbi_check_id(world, __func__, id);
+    if (status) return status;
+    const uint32_t slot = aabbi_slot_of(id);
+    if (group == aabbi_collision_group(&world->colliders, slot)) return COLLIDE_OK;
+    if (!aabbi_reserve_extras(&world->colliders, (aabbi_extras_t){.has_groups = true}, 0))
+        return aabbi_fail_memory(&world->context, __func__);
+    aabbi_world_mark_dirty(world, slot);
+    aabbi_set_collision_group(&world->colliders, slot, group);
+    return COLLIDE_OK;
 }
 
 collide_status_t collide_world_set_user(collide_world_t *world, collide_id_t id, uint64_t user) {

@@ -14,6 +14,11 @@ collide_events_t collide_world_events(const collide_world_t *world) {
     return (collide_events_t){world->contacts.events, world->contacts.event_count};
 }
 
+collide_impacts_t collide_world_impacts(const collide_world_t *world) {
+    if (!aabbi_check_world(world, __func__)) return (collide_impacts_t){NULL, 0};
+    return (collide_impacts_t){world->impacts.buffer.data, world->impacts.count};
+}
+
 size_t collide_world_pairs(const collide_world_t *world, collide_pair_t *pairs, size_t capacity,
                            size_t *total) {
     if (total) *total = 0;

@@ -18,7 +18,9 @@ static collide_status_t check_shift(const collide_world_t *world, const char *fu
     const aabbi_colliders_t *colliders = &world->colliders;
     for (uint32_t slot = 0; slot < colliders->slot_count; slot++)
         if (colliders->ids[slot] != COLLIDE_NONE &&
-            !aabb_is_valid(shift_box(colliders->boxes[slot], delta)))
+            (!aabb_is_valid(shift_box(colliders->boxes[slot], delta)) ||
+             (aabbi_has_path(colliders, slot) &&
+              !aabb_is_valid(shift_box(*aabbi_path_start(colliders, slot), delta)))))
             return AABB_FAIL(&world->context, COLLIDE_ERROR_RANGE, function,
                              "delta would take the collider of index %lu beyond AABB_LIMIT (1e18)",
                              (unsigned long)slot);
@@ -36,6 +38,18 @@ static collide_status_t check_shift(const collide_world_t *world, const char *fu
     return COLLIDE_OK;
 }
 
+/* It keeps its true size, but on an axis where a face stays at the limit. */
+static void shift_collider(const aabbi_colliders_t *colliders, uint32_t slot, aabb_vec_t delta) {
+    const aabb_box_t old = colliders->boxes[slot];
+    colliders->sizes[slot] = aabbi_true_size(colliders, slot);
+    colliders->marks[slot] |= AABB_REMEMBERS_SIZE;
+    colliders->boxes[slot] = shift_box(old, delta);
+    const aabb_vec_t size = aabb_size(colliders->boxes[slot]);
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        if (aabbi_on(&old.min, axis) == -AABB_LIMIT || aabbi_on(&old.max, axis) == AABB_LIMIT)
+            *aabbi_at(&colliders->sizes[slot], axis) = aabbi_on(&size, axis);
+}
+
 collide_status_t collide_world_shift(collide_world_t *world, aabb_vec_t delta) {
     if (!aabbi_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
     if (aabbi_accept_vec(world, __func__, "delta", &delta) || check_shift(world, __func__, delta))
@@ -44,7 +58,10 @@ collide_status_t collide_world_shift(collide_world_t *world, aabb_vec_t delta) {
     for (uint32_t slot = 0; slot < colliders->slot_count; slot++) {
         if (colliders->ids[slot] == COLLIDE_NONE) continue;
         aabbi_world_mark_dirty(world, slot);
-        colliders->boxes[slot] = shift_box(colliders->boxes[slot], delta);
+        if (aabbi_has_path(colliders, slot))
+            aabbi_start_path_at(colliders, slot,
+                                shift_box(*aabbi_path_start(colliders, slot), delta));
+        shift_collider(colliders, slot, delta);
     }
     aabbi_broadphase_refit(&world->broadphase);
     aabbi_grids_shift(&world->grids, delta);

@@ -15,6 +15,8 @@ typedef struct aabbi_slot_state {
     aabb_vec_t size;
     uint32_t flags;
     uint64_t layers, mask, user;
+    uint32_t group;
+    aabb_box_t start; /* Of its path. The box, if it has none. */
 } aabbi_slot_state_t;
 
 /* Of any slot, even one that has never been used. */
@@ -38,7 +40,15 @@ AABB_INLINE aabbi_slot_state_t aabbi_state_of_slot(const aabbi_colliders_t *coll
         .flags = colliders->flags[slot],
         .layers = colliders->layers[slot],
         .mask = colliders->masks[slot],
-        .user = colliders->users[slot]};
+        .user = colliders->users[slot],
+        .group = aabbi_collision_group(colliders, slot),
+        .start = aabbi_has_path(colliders, slot) ? *aabbi_path_start(colliders, slot)
+                                                 : colliders->boxes[slot]};
+}
+
+AABB_INLINE bool aabbi_has_travelled(const aabbi_slot_state_t *state) {
+    return !aabbi_same_bits(state->start.min, state->box.min) ||
+           !aabbi_same_bits(state->start.max, state->box.max);
 }
 
 /* Whether it has nothing but its generation. */

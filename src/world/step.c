@@ -28,21 +28,38 @@ static bool mark_stale_contacts(collide_world_t *world, uint32_t change_count) {
                                                   &world->contacts);
 }
 
+static collide_status_t plan_impacts(collide_world_t *world, aabbi_impact_plan_t *plan) {
+    const collide_status_t status =
+        aabbi_find_impacts(&world->broadphase, &world->contacts, world->impacts.count, plan);
+    return status || aabbi_impacts_reserve(&world->impacts, &world->context.allocator, plan)
+               ? status
+               : COLLIDE_ERROR_MEMORY;
+}
+
 static collide_status_t run_phases(collide_world_t *world, uint32_t change_count) {
     aabbi_new_pairs_t new_pairs;
     aabbi_cell_contacts_t cells;
     aabbi_contact_plan_t plan;
+    aabbi_impact_plan_t impacts = {0};
+    aabbi_allocator_t *allocator = &world->context.allocator;
     aabbi_colliders_begin_step(&world->colliders);
     if (!aabbi_broadphase_update(&world->broadphase)) return COLLIDE_ERROR_MEMORY;
     if (!mark_stale_contacts(world, change_count)) return COLLIDE_ERROR_MEMORY;
     collide_status_t status =
         aabbi_broadphase_find_new_pairs(&world->broadphase, expected_new_pairs(world), &new_pairs);
     if (!status) status = aabbi_contacts_find_cells(&world->contacts, &new_pairs, &cells);
-    if (!status) status = aabbi_contacts_plan(&world->contacts, new_pairs, cells, &plan);
-    if (status) return status;
+    if (!status && world->colliders.swept_count) status = plan_impacts(world, &impacts);
+    if (!status)
+        status = aabbi_contacts_plan(&world->contacts, new_pairs, cells,
+                                     world->context.max_contacts - impacts.count, &plan);
+    if (status) {
+        aabbi_impacts_cancel(allocator, &impacts);
+        return status;
+    }
 
     if (world->baseline.world) aabbi_baseline_begin_commit(world);
     aabbi_contacts_commit(&plan);
+    aabbi_impacts_commit(&world->impacts, allocator, &impacts);
     aabbi_colliders_end_step(&world->colliders);
     aabbi_broadphase_end_step(&world->broadphase);
     if (world->baseline.world) aabbi_baseline_end_step(world);
@@ -53,16 +70,18 @@ collide_status_t collide_world_step(collide_world_t *world) {
     if (!aabbi_check_world(world, __func__)) return COLLIDE_ERROR_ARGUMENT;
     check_float_mode(world);
     const uint32_t change_count = aabbi_broadphase_change_count(&world->broadphase);
-    if (!change_count && !world->contacts.event_count) return COLLIDE_OK;
+    if (!change_count && !world->contacts.event_count && !world->impacts.count) return COLLIDE_OK;
 
     aabbi_context_t *context = &world->context;
     const aabbi_scope_t scope = aabbi_open_scope(&context->arena);
     const collide_status_t status = run_phases(world, change_count);
     aabbi_close_scope(&context->arena, scope);
     if (status == COLLIDE_ERROR_LIMIT)
-        return AABB_FAIL(context, status, __func__,
-                         "the lists would hold more than max_contacts (%lu); raise it, or look for "
-                         "colliders piled on one spot",
-                         (unsigned long)context->max_contacts);
+        return AABB_FAIL(
+            context, status, __func__,
+            "the lists%s would hold more than max_contacts (%lu); raise it, or look for "
+            "colliders piled on one spot",
+            world->colliders.swept_count ? " and impacts" : "",
+            (unsigned long)context->max_contacts);
     return status ? aabbi_fail_memory(context, __func__) : COLLIDE_OK;
 }

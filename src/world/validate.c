@@ -1,5 +1,5 @@
 /* Checks a whole world, between two calls. */
-#include "world/world.h"
+#include "world/difference.h"
 
 void aabbi_world_validate(const collide_world_t *world, aabbi_verify_fn *verify) {
     /* A block of scratch memory that has outlived its call is reported by its name. */

@@ -10,10 +10,12 @@ void aabbi_world_init_contents(collide_world_t *world, uint32_t dimensions) {
     aabbi_broadphase_init(&world->broadphase, &world->colliders, world->form.is_2d);
     aabbi_grids_init(&world->grids, &world->context, world->form.is_2d);
     world->contacts = (aabbi_contacts_t){.colliders = &world->colliders, .grids = &world->grids};
+    world->impacts = (aabbi_impacts_t){0};
     world->flushed_denormals = false;
 }
 
 void aabbi_world_free_contents(collide_world_t *contents) {
+    aabbi_buffer_free(&contents->colliders.context->allocator, &contents->impacts.buffer);
     aabbi_contacts_free(&contents->contacts);
     aabbi_grids_free(&contents->grids);
     aabbi_broadphase_free(&contents->broadphase);

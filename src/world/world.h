@@ -1,12 +1,11 @@
-/* A world is the colliders, the broad phase over them, the grids and the contacts. This module
+/* A world is the colliders, the broad phase over them, the grids and a step's results. This module
  * checks what the user passes in, and keeps those in step. `function` is the public one that was
  * called. */
 #ifndef AABB_WORLD_WORLD_H
 #define AABB_WORLD_WORLD_H
 
 #include "base/errors.h"
-#include "broadphase/broadphase.h"
-#include "contacts/contacts.h"
+#include "impacts/impacts.h"
 #include "math/input.h"
 #include "world/baseline.h"
 
@@ -17,6 +16,7 @@ struct collide_world {
     aabbi_colliders_t colliders;
     aabbi_grids_t grids;
     aabbi_contacts_t contacts;
+    aabbi_impacts_t impacts;
     bool flushed_denormals; /* During the last step. */
 
     aabbi_context_t context;

@@ -4,6 +4,7 @@
     <elf-symbol name='aabb_closest_point' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='aabb_contains' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='aabb_contains_point' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='aabb_enclose' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='aabb_expand' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='aabb_from_cell' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='aabb_from_center' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -49,6 +50,7 @@
     <elf-symbol name='collide_world_get_grid' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_get_tile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_has' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_impacts' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_kernel' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_load' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_move' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -59,7 +61,9 @@
     <elf-symbol name='collide_world_pairs' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_push_out' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_query_box' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_query_planes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_query_point' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_query_sphere' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_raycast' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_raycast_all' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_raycast_many' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -80,7 +84,9 @@
     <elf-symbol name='collide_world_set_dynamic' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_set_enabled' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_set_filter' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_set_group' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_set_kernel' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_set_swept' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_set_tile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_set_user' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_shift' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -89,6 +95,7 @@
     <elf-symbol name='collide_world_svg' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_sweep' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_sweep_all' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='collide_world_teleport' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_trim' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_try_move' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='collide_world_view' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -170,9 +177,6 @@
     <typedef-decl name='aabbi_draw_fn' type-id='6da23b82' id='1bc64a7d'/>
     <typedef-decl name='collide_picture_t' type-id='6c475384' id='246c6d24'/>
     <typedef-decl name='collide_shape_t' type-id='14782edb' id='e1add6f3'/>
-    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='128' id='6f6d70c7'>
-      <subrange length='4' type-id='f0981eeb' id='16fe7105'/>
-    </array-type-def>
     <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='288' id='338d65fe'>
       <subrange length='9' type-id='f0981eeb' id='12e4273c'/>
     </array-type-def>
@@ -312,6 +316,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='make.c' language='LANG_C11'>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
     <class-decl name='aabb_rect' size-in-bits='128' is-struct='yes' visibility='default' id='2c7f26be'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='x' type-id='a6c45d85' visibility='default'/>
@@ -329,6 +334,8 @@
     <typedef-decl name='aabb_rect_t' type-id='2c7f26be' id='8d255426'/>
     <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
     <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
+    <qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491'/>
+    <pointer-type-def type-id='c80c3491' size-in-bits='64' id='a6370261'/>
     <qualified-type-def type-id='a6c45d85' const='yes' id='73f3791e'/>
     <pointer-type-def type-id='73f3791e' size-in-bits='64' id='bc47ccdc'/>
     <function-decl name='aabb_from_rect' mangled-name='aabb_from_rect' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='aabb_from_rect'>
@@ -370,6 +377,11 @@
     <function-decl name='aabb_transform_2d' mangled-name='aabb_transform_2d' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='aabb_transform_2d'>
       <parameter type-id='48db3e07' name='box'/>
       <parameter type-id='bc47ccdc' name='matrix'/>
+      <return type-id='48db3e07'/>
+    </function-decl>
+    <function-decl name='aabb_enclose' mangled-name='aabb_enclose' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='aabb_enclose'>
+      <parameter type-id='a6370261' name='min'/>
+      <parameter type-id='a6370261' name='max'/>
       <return type-id='48db3e07'/>
     </function-decl>
     <function-decl name='aabb_translate' mangled-name='aabb_translate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='aabb_translate'>
@@ -611,6 +623,26 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='casts.c' language='LANG_C11'>
+    <class-decl name='collide_candidate' size-in-bits='448' is-struct='yes' visibility='default' id='f26c07cf'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='id' type-id='b20d8ff9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='user' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='layers' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='query' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='measure' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='reserved' type-id='736fb5aa' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='collide_cast' size-in-bits='448' is-struct='yes' visibility='default' id='936f5085'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='id' type-id='b20d8ff9' visibility='default'/>
@@ -639,17 +671,41 @@
         <var-decl name='ignore_count' type-id='b59d7dce' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='refiner' type-id='d25c8eaf' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='reserved' type-id='e4ab5fbe' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='collide_refiner' size-in-bits='256' is-struct='yes' visibility='default' id='04146023'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='refine' type-id='54be8e62' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='context' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='reserved' type-id='24ae0315' visibility='default'/>
       </data-member>
     </class-decl>
+    <typedef-decl name='collide_candidate_t' type-id='f26c07cf' id='59aacceb'/>
     <typedef-decl name='collide_cast_t' type-id='936f5085' id='5b0947bb'/>
     <typedef-decl name='collide_filter_t' type-id='b5220ab8' id='16798412'/>
+    <typedef-decl name='collide_refiner_t' type-id='04146023' id='5cf357cf'/>
+    <array-type-def dimensions='1' type-id='eaa32e2f' size-in-bits='64' id='e4ab5fbe'>
+      <subrange length='1' type-id='f0981eeb' id='52f813b4'/>
+    </array-type-def>
     <array-type-def dimensions='1' type-id='eaa32e2f' size-in-bits='128' id='24ae0315'>
       <subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
     </array-type-def>
     <pointer-type-def type-id='5b0947bb' size-in-bits='64' id='d24e1de4'/>
+    <qualified-type-def type-id='59aacceb' const='yes' id='d3373d5b'/>
+    <pointer-type-def type-id='d3373d5b' size-in-bits='64' id='f0f5b8e3'/>
     <qualified-type-def type-id='16798412' const='yes' id='e7064742'/>
     <pointer-type-def type-id='e7064742' size-in-bits='64' id='16e268b8'/>
+    <qualified-type-def type-id='5cf357cf' const='yes' id='2194dfdf'/>
+    <pointer-type-def type-id='2194dfdf' size-in-bits='64' id='d25c8eaf'/>
+    <pointer-type-def type-id='a113a708' size-in-bits='64' id='54be8e62'/>
     <function-decl name='collide_world_raycast' mangled-name='collide_world_raycast' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_raycast'>
       <parameter type-id='b6b31bc4' name='world'/>
       <parameter type-id='3234da2c' name='origin'/>
@@ -686,6 +742,11 @@
       <parameter type-id='78c01427' name='total'/>
       <return type-id='b59d7dce'/>
     </function-decl>
+    <function-type size-in-bits='64' id='a113a708'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='f0f5b8e3'/>
+      <return type-id='a6c45d85'/>
+    </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='nearest.c' language='LANG_C11'>
     <function-decl name='collide_world_nearest' mangled-name='collide_world_nearest' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_nearest'>
@@ -744,6 +805,8 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='region.c' language='LANG_C11'>
+    <qualified-type-def type-id='dde92c20' const='yes' id='4786a3f0'/>
+    <pointer-type-def type-id='4786a3f0' size-in-bits='64' id='72f3f02e'/>
     <function-decl name='collide_world_query_box' mangled-name='collide_world_query_box' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_query_box'>
       <parameter type-id='b6b31bc4' name='world'/>
       <parameter type-id='48db3e07' name='box'/>
@@ -756,6 +819,26 @@
     <function-decl name='collide_world_query_point' mangled-name='collide_world_query_point' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_query_point'>
       <parameter type-id='b6b31bc4' name='world'/>
       <parameter type-id='3234da2c' name='point'/>
+      <parameter type-id='16e268b8' name='filter'/>
+      <parameter type-id='ad365c06' name='ids'/>
+      <parameter type-id='b59d7dce' name='capacity'/>
+      <parameter type-id='78c01427' name='total'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
+    <function-decl name='collide_world_query_sphere' mangled-name='collide_world_query_sphere' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_query_sphere'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <parameter type-id='3234da2c' name='center'/>
+      <parameter type-id='a6c45d85' name='radius'/>
+      <parameter type-id='16e268b8' name='filter'/>
+      <parameter type-id='ad365c06' name='ids'/>
+      <parameter type-id='b59d7dce' name='capacity'/>
+      <parameter type-id='78c01427' name='total'/>
+      <return type-id='b59d7dce'/>
+    </function-decl>
+    <function-decl name='collide_world_query_planes' mangled-name='collide_world_query_planes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_query_planes'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <parameter type-id='72f3f02e' name='planes'/>
+      <parameter type-id='b59d7dce' name='plane_count'/>
       <parameter type-id='16e268b8' name='filter'/>
       <parameter type-id='ad365c06' name='ids'/>
       <parameter type-id='b59d7dce' name='capacity'/>
@@ -842,13 +925,16 @@
         <var-decl name='flags' type-id='8f92235e' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='416'>
-        <var-decl name='reserved' type-id='6f7eb9e8' visibility='default'/>
+        <var-decl name='group' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='reserved' type-id='337c1cdd' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='collide_collider_t' type-id='75d5bfde' id='188f07c0'/>
     <typedef-decl name='collide_world_t' type-id='de6c0db2' id='674ca2b6'/>
-    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='96' id='6f7eb9e8'>
-      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
+    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='64' id='337c1cdd'>
+      <subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
     </array-type-def>
     <pointer-type-def type-id='b20d8ff9' size-in-bits='64' id='ad365c06'/>
     <pointer-type-def type-id='674ca2b6' size-in-bits='64' id='c86ba1d1'/>
@@ -875,6 +961,12 @@
     <qualified-type-def type-id='b20d8ff9' const='yes' id='6368f6e9'/>
     <pointer-type-def type-id='6368f6e9' size-in-bits='64' id='413c74f9'/>
     <function-decl name='collide_world_set_box' mangled-name='collide_world_set_box' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_set_box'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='b20d8ff9' name='id'/>
+      <parameter type-id='48db3e07' name='box'/>
+      <return type-id='97433762'/>
+    </function-decl>
+    <function-decl name='collide_world_teleport' mangled-name='collide_world_teleport' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_teleport'>
       <parameter type-id='c86ba1d1' name='world'/>
       <parameter type-id='b20d8ff9' name='id'/>
       <parameter type-id='48db3e07' name='box'/>
@@ -926,6 +1018,18 @@
       <parameter type-id='c894953d' name='enabled'/>
       <return type-id='97433762'/>
     </function-decl>
+    <function-decl name='collide_world_set_swept' mangled-name='collide_world_set_swept' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_set_swept'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='b20d8ff9' name='id'/>
+      <parameter type-id='c894953d' name='swept'/>
+      <return type-id='97433762'/>
+    </function-decl>
+    <function-decl name='collide_world_set_group' mangled-name='collide_world_set_group' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_set_group'>
+      <parameter type-id='c86ba1d1' name='world'/>
+      <parameter type-id='b20d8ff9' name='id'/>
+      <parameter type-id='8f92235e' name='group'/>
+      <return type-id='97433762'/>
+    </function-decl>
     <function-decl name='collide_world_set_user' mangled-name='collide_world_set_user' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_set_user'>
       <parameter type-id='c86ba1d1' name='world'/>
       <parameter type-id='b20d8ff9' name='id'/>
@@ -934,7 +1038,6 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='grid_calls.c' language='LANG_C11'>
-    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
     <array-type-def dimensions='1' type-id='a0eb0f08' size-in-bits='192' id='ea00fd49'>
       <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
     </array-type-def>
@@ -1016,6 +1119,9 @@
     <typedef-decl name='collide_grid_t' type-id='247213a6' id='b04c9210'/>
     <typedef-decl name='collide_tile_t' type-id='552fc53a' id='18f2b938'/>
     <typedef-decl name='uint8_t' type-id='c51d6389' id='b96825af'/>
+    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='96' id='6f7eb9e8'>
+      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
+    </array-type-def>
     <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='160' id='736fb5aa'>
       <subrange length='5' type-id='f0981eeb' id='53010e10'/>
     </array-type-def>
@@ -1165,6 +1271,40 @@
         <var-decl name='count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='collide_impact' size-in-bits='576' is-struct='yes' visibility='default' id='35d4c9e4'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='self' type-id='b20d8ff9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='other' type-id='b20d8ff9' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='self_user' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='other_user' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='other_layers' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='fraction' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='normal' type-id='3234da2c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='reserved' type-id='6f6d70c7' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='collide_impacts' size-in-bits='128' is-struct='yes' visibility='default' id='54f958b5'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='items' type-id='665413fc' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='collide_pair' size-in-bits='384' is-struct='yes' visibility='default' id='c7cab56e'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='a' type-id='b20d8ff9' visibility='default'/>
@@ -1232,9 +1372,14 @@
     <typedef-decl name='collide_contacts_t' type-id='ed933a67' id='a9071bf5'/>
     <typedef-decl name='collide_event_t' type-id='f9972e8a' id='bd333736'/>
     <typedef-decl name='collide_events_t' type-id='e1fef1fb' id='a948caa1'/>
+    <typedef-decl name='collide_impact_t' type-id='35d4c9e4' id='b8dd060e'/>
+    <typedef-decl name='collide_impacts_t' type-id='54f958b5' id='1e18a609'/>
     <typedef-decl name='collide_pair_t' type-id='c7cab56e' id='51596cec'/>
     <typedef-decl name='collide_range_t' type-id='315e4a6b' id='71e7b71f'/>
     <typedef-decl name='collide_view_t' type-id='f882b47f' id='fb8694c1'/>
+    <array-type-def dimensions='1' type-id='8f92235e' size-in-bits='128' id='6f6d70c7'>
+      <subrange length='4' type-id='f0981eeb' id='16fe7105'/>
+    </array-type-def>
     <array-type-def dimensions='1' type-id='eaa32e2f' size-in-bits='384' id='e4a4a3f9'>
       <subrange length='6' type-id='f0981eeb' id='52fa524b'/>
     </array-type-def>
@@ -1243,6 +1388,8 @@
     <pointer-type-def type-id='e67fac92' size-in-bits='64' id='92fce5a8'/>
     <qualified-type-def type-id='bd333736' const='yes' id='6bd5c9c6'/>
     <pointer-type-def type-id='6bd5c9c6' size-in-bits='64' id='ad8cde84'/>
+    <qualified-type-def type-id='b8dd060e' const='yes' id='a3c709be'/>
+    <pointer-type-def type-id='a3c709be' size-in-bits='64' id='665413fc'/>
     <qualified-type-def type-id='71e7b71f' const='yes' id='98c4b84f'/>
     <pointer-type-def type-id='98c4b84f' size-in-bits='64' id='e2ae46ff'/>
     <qualified-type-def type-id='8f92235e' const='yes' id='b9930aae'/>
@@ -1259,6 +1406,10 @@
     <function-decl name='collide_world_events' mangled-name='collide_world_events' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_events'>
       <parameter type-id='b6b31bc4' name='world'/>
       <return type-id='a948caa1'/>
+    </function-decl>
+    <function-decl name='collide_world_impacts' mangled-name='collide_world_impacts' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_impacts'>
+      <parameter type-id='b6b31bc4' name='world'/>
+      <return type-id='1e18a609'/>
     </function-decl>
     <function-decl name='collide_world_pairs' mangled-name='collide_world_pairs' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='collide_world_pairs'>
       <parameter type-id='b6b31bc4' name='world'/>

@@ -53,7 +53,8 @@ FIELD(collide_collider_t, layers, 24, 24);
 FIELD(collide_collider_t, mask, 32, 32);
 FIELD(collide_collider_t, user, 40, 40);
 FIELD(collide_collider_t, flags, 48, 48);
-FIELD(collide_collider_t, reserved, 52, 52);
+FIELD(collide_collider_t, group, 52, 52);
+FIELD(collide_collider_t, reserved, 56, 56);
 
 SIZE(collide_contact_t, 40, 40);
 FIELD(collide_contact_t, other, 0, 0);
@@ -108,7 +109,8 @@ SIZE(collide_filter_t, 40, 24);
 FIELD(collide_filter_t, mask, 0, 0);
 FIELD(collide_filter_t, ignore, 8, 8);
 FIELD(collide_filter_t, ignore_count, 16, 12);
-FIELD(collide_filter_t, reserved, 24, 16);
+FIELD(collide_filter_t, refiner, 24, 16);
+FIELD(collide_filter_t, reserved, 32, 20);
 
 SIZE(collide_cast_t, 56, 56);
 FIELD(collide_cast_t, id, 0, 0);
@@ -211,3 +213,30 @@ FIELD(collide_grid_t, cell_size, 24, 24);
 FIELD(collide_grid_t, reserved, 36, 36);
 FIELD(collide_grid_t, origin, 56, 56);
 FIELD(collide_grid_t, kinds, 80, 80);
+
+SIZE(collide_impact_t, 72, 72);
+FIELD(collide_impact_t, self, 0, 0);
+FIELD(collide_impact_t, other, 8, 8);
+FIELD(collide_impact_t, self_user, 16, 16);
+FIELD(collide_impact_t, other_user, 24, 24);
+FIELD(collide_impact_t, other_layers, 32, 32);
+FIELD(collide_impact_t, fraction, 40, 40);
+FIELD(collide_impact_t, normal, 44, 44);
+FIELD(collide_impact_t, reserved, 56, 56);
+
+SIZE(collide_impacts_t, 16, 8);
+FIELD(collide_impacts_t, items, 0, 0);
+FIELD(collide_impacts_t, count, 8, 4);
+
+SIZE(collide_candidate_t, 56, _Alignof(collide_candidate_t) == 4 ? 52 : 56);
+FIELD(collide_candidate_t, id, 0, 0);
+FIELD(collide_candidate_t, user, 8, 8);
+FIELD(collide_candidate_t, layers, 16, 16);
+FIELD(collide_candidate_t, query, 24, 24);
+FIELD(collide_candidate_t, measure, 32, 28);
+FIELD(collide_candidate_t, reserved, 36, 32);
+
+SIZE(collide_refiner_t, 32, 16);
+FIELD(collide_refiner_t, refine, 0, 0);
+FIELD(collide_refiner_t, context, 8, 4);
+FIELD(collide_refiner_t, reserved, 16, 8);

@@ -9,8 +9,13 @@ static uint32_t kernel_count(void) {
 }
 
 static void act(model_t *model) {
-    const uint32_t action = random_below(&model->rng, 34);
-    if (action < 14) {
+    const uint32_t action = random_below(&model->rng, model->swept_odds ? 48 : 34);
+    if (action >= 34) {
+        static void (*const acts[])(model_t *) = {
+            model_edit_level,        model_edit_level, model_edit_level, model_edit_extras,
+            model_roll_back_changes, model_shift,      model_trim};
+        acts[(action - 34) / 2](model);
+    } else if (action < 14) {
         model_edit(model);
     } else if (action < 20) {
         model_step(model);
@@ -39,6 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     model.terrain = (terrain_t)random_below(&model.rng, TERRAIN_COUNT);
     model.reach = (float)(1 + random_below(&model.rng, 12));
     model.filter_kinds = 1 + random_below(&model.rng, 8) * 5;
+    model.swept_odds = random_below(&model.rng, 12);
     model_open(&model, 2U << random_below(&model.rng, 7));
     const char *kernel = collide_kernel_name(random_below(&model.rng, kernel_count()));
     REQUIRE(collide_world_set_kernel(model.world, kernel) == COLLIDE_OK);

@@ -67,6 +67,14 @@ uint64_t digest_of_world(const collide_world_t *world) {
         DIGEST_WORDS(&digest, event->self, event->other, event->self_user, event->other_user,
                      event->other_layers, event->kind, event->reserved);
     }
+    const collide_impacts_t impacts = collide_world_impacts(world);
+    for (size_t i = 0; i < impacts.count; i++) {
+        const collide_impact_t *impact = &impacts.items[i];
+        DIGEST_WORDS(&digest, impact->self, impact->other, impact->self_user, impact->other_user,
+                     impact->other_layers);
+        digest_float(&digest, impact->fraction);
+        digest_vec(&digest, impact->normal);
+    }
     collide_pair_t pairs[64];
     const size_t count = collide_world_pairs(world, pairs, sizeof pairs / sizeof *pairs, NULL);
     for (const collide_pair_t *pair = pairs; pair < pairs + count; pair++) {

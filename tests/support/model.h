@@ -13,7 +13,15 @@
 typedef struct model_slot {
     collide_id_t id; /* COLLIDE_NONE if free. */
     collide_collider_t collider;
+    aabb_box_t start; /* Of its path. */
+    bool is_sloped;   /* Only a cell may be. */
 } model_slot_t;
+
+typedef struct model_grid {
+    collide_grid_id_t id;
+    collide_grid_t shape;
+    uint8_t *kinds;
+} model_grid_t;
 
 typedef struct model_contact {
     collide_id_t self;
@@ -38,13 +46,23 @@ typedef struct model {
     model_slot_t *slots;
     uint32_t slot_count, capacity;
     model_contacts_t contacts;
-    size_t contacts_checked, hits_checked;
+    size_t contacts_checked, hits_checked, impacts_checked;
+
+    uint32_t swept_odds; /* If 0, it keeps to what release 1 had. */
+    bool has_baseline, has_tile[256];
+    collide_tile_t tiles[256];
+    model_grid_t *grids;
+    uint32_t grid_count;
+    model_slot_t *cells; /* Those that are not empty, in order. */
+    size_t cell_count, impact_count;
+    collide_impact_t *impacts;
 } model_t;
 
 /* The world holds up to `capacity` colliders. Set `rng`, `terrain`, `reach`, `filter_kinds` and
  * `options` first. */
 void model_open(model_t *model, uint32_t capacity);
 void model_close(model_t *model);
+void model_free_contents(model_t *model);
 
 /* Each does something random to both, or nothing if it cannot. */
 void model_add(model_t *model);
@@ -56,8 +74,16 @@ void model_edit_many(model_t *model);
 void model_move(model_t *model);
 /* Saves the world, spoils it, and loads it again. */
 void model_roll_back(model_t *model);
-/* Makes the model that of a world which has just loaded these bytes. */
-void model_adopt(model_t *model, saved_t saved);
+/* The same with only the changes from a baseline, which it sets now and then. */
+void model_roll_back_changes(model_t *model);
+void model_trim(model_t *model);
+void model_shift(model_t *model);
+/* Of a tile, a grid or some cells. */
+void model_edit_level(model_t *model);
+/* Sets a group or COLLIDE_SWEPT, or teleports. */
+void model_edit_extras(model_t *model);
+/* Makes the model that of a world which has just been loaded. */
+void model_adopt(model_t *model);
 
 /* Steps the world, and requires every result to be the model's. */
 void model_step(model_t *model);
@@ -66,6 +92,25 @@ void model_check(const model_t *model);
 
 /* Makes a random query, and requires the model's answer. Returns how many colliders it found. */
 size_t model_query(const model_t *model, random_t *rng);
+
+/* ---- What its files share ---- */
+
+bool model_would_list(const model_slot_t *self, const model_slot_t *other);
+bool model_lists(model_contacts_t contacts, collide_id_t self, collide_id_t other);
+/* Of two ids, by index. */
+int model_compare_ids(collide_id_t a, collide_id_t b);
+bool model_has_swept(const model_t *model);
+void model_restart_paths(const model_t *model);
+/* Before the contacts are replaced. */
+void model_find_impacts(model_t *model);
+void model_check_impacts(const model_t *model);
+
+void model_store_grid(model_t *model, collide_grid_id_t id);
+void model_list_cells(model_t *model);
+void model_free_level(model_t *model);
+/* A world of just that cell. The model takes how one box meets one slope from it, as it takes
+ * aabb_sweep() on trust: test_slopes.c checks that. */
+collide_world_t *model_lone_cell(const model_t *model, collide_id_t id);
 
 collide_collider_t model_random_collider(model_t *model);
 /* The lowest from `first` on, or the capacity. */

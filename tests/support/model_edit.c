@@ -22,8 +22,14 @@ void model_open(model_t *model, uint32_t capacity) {
 
 void model_close(model_t *model) {
     collide_world_destroy(model->world);
+    model_free_contents(model);
+}
+
+void model_free_contents(model_t *model) {
     free(model->slots);
     free(model->contacts.items);
+    free(model->impacts);
+    model_free_level(model);
 }
 
 aabb_box_t model_form(const model_t *model, aabb_box_t box) {
@@ -60,6 +66,10 @@ collide_collider_t model_random_collider(model_t *model) {
     collider.flags |= random_one_in(rng, 20) ? COLLIDE_SKIP_FIRST_STEP : 0;
     collider.flags |= random_one_in(rng, 30) ? COLLIDE_DISABLED : 0;
     random_filter(model, &collider);
+    if (model->swept_odds) {
+        collider.flags |= random_one_in(rng, model->swept_odds) ? COLLIDE_SWEPT : 0;
+        collider.group = random_one_in(rng, 3) ? random_below(rng, 3) : 0;
+    }
     return collider;
 }
 
@@ -71,7 +81,8 @@ uint32_t model_free_slot(const model_t *model, uint32_t first) {
 void model_store(model_t *model, uint32_t slot, collide_id_t id, collide_collider_t collider) {
     REQUIRE(id != COLLIDE_NONE && collide_id_index(id) == slot);
     collider.box = model_form(model, collider.box);
-    model->slots[slot] = (model_slot_t){id, collider};
+    if (collider.flags & COLLIDE_SWEPT && !model_has_swept(model)) model_restart_paths(model);
+    model->slots[slot] = (model_slot_t){id, collider, collider.box, false};
     if (slot == model->slot_count) model->slot_count++;
 }
 
@@ -118,6 +129,7 @@ static void change_property(model_t *model, model_slot_t *slot) {
             collide_world_set_dynamic(model->world, slot->id, collider->flags & COLLIDE_DYNAMIC);
         break;
     default:
+        if (collider->flags & COLLIDE_DISABLED) slot->start = collider->box;
         collider->flags &= ~(uint32_t)COLLIDE_DISABLED;
         collider->flags |= random_one_in(&model->rng, 3) ? COLLIDE_DISABLED : 0;
         status = collide_world_set_enabled(model->world, slot->id,

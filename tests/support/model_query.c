@@ -6,15 +6,17 @@
 
 #include "model.h"
 
-enum { MAX_IGNORED = 150 };
+enum { MAX_IGNORED = 150, MAX_PLANES = 70 };
 
-typedef enum kind { BOX, POINT, NEAREST, RAY, SWEEP, KIND_COUNT } kind_t;
+typedef enum kind { BOX, POINT, NEAREST, SPHERE, PLANES, RAY, SWEEP, KIND_COUNT } kind_t;
 
 typedef struct question {
     kind_t kind;
     aabb_box_t box;
     aabb_vec_t point, delta;
     float radius;
+    aabb_plane_t planes[MAX_PLANES];
+    size_t plane_count;
     const collide_filter_t *filter;
     size_t capacity;
 } question_t;
@@ -22,6 +24,7 @@ typedef struct question {
 typedef struct answer {
     double key;
     int boundaries;
+    bool is_inexact; /* A lone cell does not show what its ties go by. */
     collide_cast_t cast;
 } answer_t;
 
@@ -29,7 +32,7 @@ static int compare_answers(const void *a, const void *b) {
     const answer_t *first = a, *second = b;
     if (first->key != second->key) return first->key < second->key ? -1 : 1;
     if (first->boundaries != second->boundaries) return first->boundaries - second->boundaries;
-    return collide_id_index(first->cast.id) < collide_id_index(second->cast.id) ? -1 : 1;
+    return model_compare_ids(first->cast.id, second->cast.id);
 }
 
 static bool accepts(const collide_filter_t *filter, const model_slot_t *slot) {
@@ -61,6 +64,18 @@ static int count_boundaries(aabb_box_t moving, aabb_vec_t delta, aabb_box_t othe
     return time < 0 ? 1 : count;
 }
 
+static bool is_within(const question_t *question, aabb_box_t box) {
+    for (size_t i = 0; i < question->plane_count; i++) {
+        const aabb_vec_t n = question->planes[i].normal;
+        if ((double)n.x * (n.x < 0 ? box.max.x : box.min.x) +
+                (double)n.y * (n.y < 0 ? box.max.y : box.min.y) +
+                (double)n.z * (n.z < 0 ? box.max.z : box.min.z) >
+            question->planes[i].offset)
+            return false;
+    }
+    return true;
+}
+
 static bool find_answer(const question_t *question, aabb_box_t box, answer_t *answer) {
     const aabb_vec_t point = question->point, closest = aabb_closest_point(box, point);
     const double x = (double)closest.x - point.x, y = (double)closest.y - point.y,
@@ -69,6 +84,8 @@ static bool find_answer(const question_t *question, aabb_box_t box, answer_t *an
     switch (question->kind) {
     case BOX: return aabb_overlaps(question->box, box);
     case POINT: return aabb_contains_point(box, point);
+    case PLANES: return is_within(question, box);
+    case SPHERE:
     case NEAREST:
         answer->key = x * x + y * y + z * z;
         return answer->key <= (double)question->radius * question->radius;
@@ -83,38 +100,127 @@ static bool find_answer(const question_t *question, aabb_box_t box, answer_t *an
     }
 }
 
+static size_t ask_for_ids(const collide_world_t *world, const question_t *question,
+                          collide_id_t *ids, size_t *total) {
+    const collide_filter_t *filter = question->filter;
+    const size_t room = question->capacity;
+    switch (question->kind) {
+    case BOX: return collide_world_query_box(world, question->box, filter, ids, room, total);
+    case POINT: return collide_world_query_point(world, question->point, filter, ids, room, total);
+    case SPHERE:
+        return collide_world_query_sphere(world, question->point, question->radius, filter, ids,
+                                          room, total);
+    case PLANES:
+        return collide_world_query_planes(world, question->planes, question->plane_count, filter,
+                                          ids, room, total);
+    default:
+        return collide_world_nearest(world, question->point, question->radius, filter, ids, room);
+    }
+}
+
+static float note_measure(void *measure, const collide_candidate_t *candidate) {
+    return *(float *)measure = candidate->measure;
+}
+
+static bool find_answer_at_slope(const model_t *model, question_t question, answer_t *answer) {
+    collide_world_t *lone = model_lone_cell(model, answer->cast.id);
+    float measure = 0;
+    question.filter = &(collide_filter_t){
+        .mask = COLLIDE_ALL, .refiner = &(collide_refiner_t){note_measure, &measure, {0}}};
+    question.capacity = 1;
+    collide_cast_t cast = {0};
+    const bool is_found =
+        question.kind == RAY
+            ? collide_world_raycast(lone, question.point, question.delta, question.filter, &cast)
+        : question.kind == SWEEP
+            ? collide_world_sweep(lone, question.box, question.delta, question.filter, &cast)
+            : ask_for_ids(lone, &question, &cast.id, NULL);
+    collide_world_destroy(lone);
+    answer->cast.hit = cast.hit;
+    answer->key = question.kind < RAY ? (double)measure * measure : measure;
+    answer->is_inexact = true;
+    return is_found;
+}
+
+/* By its user, it rejects a collider, leaves it, or puts it no nearer than a few sixteenths. */
+static float refine(void *context, const collide_candidate_t *candidate) {
+    (void)context;
+    static const float odd[] = {-1, NAN, 0, 0};
+    return candidate->user % 8 < 4 ? odd[candidate->user % 8]
+                                   : (float)(candidate->user / 8 % 24) / 16;
+}
+
+static bool refine_answer(const question_t *question, answer_t *answer) {
+    const float least = refine(NULL, &(collide_candidate_t){.user = answer->cast.user});
+    if (!(least >= 0)) return false;
+    if (question->kind == NEAREST || question->kind == SPHERE) {
+        if (least <= (float)sqrt(answer->key)) return true;
+        answer->key = (double)least * least;
+        return least <= question->radius;
+    }
+    if (question->kind < RAY || least <= answer->key) return true;
+    const aabb_vec_t from = question->kind == RAY ? question->point : question->box.min,
+                     delta = question->delta;
+    const bool keeps_z = question->kind == SWEEP && is_2d(question->box);
+    answer->key = least;
+    answer->boundaries = 1;
+    answer->cast.hit = (aabb_hit_t){least,
+                                    {(float)(from.x + (double)least * delta.x),
+                                     (float)(from.y + (double)least * delta.y),
+                                     keeps_z ? from.z : (float)(from.z + (double)least * delta.z)},
+                                    {0, 0, 0}};
+    return least <= 1;
+}
+
 static size_t find_answers(const model_t *model, question_t question, answer_t *answers) {
     const float z_kept = model->options.dimensions == 2 ? 0 : 1;
     question.box = model_form(model, question.box);
     question.point =
         (aabb_vec_t){question.point.x + 0, question.point.y + 0, question.point.z * z_kept + 0};
     question.delta.z *= z_kept;
+    for (size_t i = 0; i < question.plane_count; i++) question.planes[i].normal.z *= z_kept;
     size_t count = 0;
-    for (const model_slot_t *slot = model->slots; slot < model->slots + model->slot_count; slot++) {
-        answers[count] = (answer_t){
+    for (size_t i = 0; i < model->cell_count + model->slot_count; i++) {
+        const model_slot_t *slot =
+            i < model->cell_count ? &model->cells[i] : &model->slots[i - model->cell_count];
+        answer_t *answer = &answers[count];
+        *answer = (answer_t){
             .cast = {.id = slot->id, .user = slot->collider.user, .layers = slot->collider.layers}};
-        count += accepts(question.filter, slot) &&
-                 find_answer(&question, slot->collider.box, &answers[count]);
+        count +=
+            accepts(question.filter, slot) && find_answer(&question, slot->collider.box, answer) &&
+            (!slot->is_sloped || find_answer_at_slope(model, question, answer)) &&
+            (!question.filter || !question.filter->refiner || refine_answer(&question, answer));
+        if (question.kind == SPHERE) answer->key = 0;
     }
     qsort(answers, count, sizeof *answers, compare_answers);
     return count;
+}
+
+/* The answer that a result at this place must be: that one, or one that may tie with it. */
+static const answer_t *expected_at(const question_t *question, const answer_t *answers,
+                                   size_t total, size_t place, collide_id_t id) {
+    if (answers[place].cast.id == id || (question->kind != NEAREST && question->kind < RAY))
+        return &answers[place];
+    const answer_t *found = &answers[place];
+    bool is_inexact = false;
+    for (const answer_t *answer = answers; answer < answers + total; answer++) {
+        if (fabs(answer->key - answers[place].key) >
+            (question->kind < RAY ? answer->key * 1e-6 + 1e-80 : 0))
+            continue;
+        is_inexact |= answer->is_inexact;
+        if (answer->cast.id == id) found = answer;
+    }
+    return is_inexact ? found : &answers[place];
 }
 
 static void check_ids(const model_t *model, const question_t *question, const answer_t *answers,
                       size_t total) {
     collide_id_t *ids = question->capacity ? malloc(question->capacity * sizeof *ids) : NULL;
     size_t found = total;
-    const size_t count =
-        question->kind == BOX
-            ? collide_world_query_box(model->world, question->box, question->filter, ids,
-                                      question->capacity, &found)
-        : question->kind == POINT
-            ? collide_world_query_point(model->world, question->point, question->filter, ids,
-                                        question->capacity, &found)
-            : collide_world_nearest(model->world, question->point, question->radius,
-                                    question->filter, ids, question->capacity);
+    const size_t count = ask_for_ids(model->world, question, ids, total % 3 ? &found : NULL);
     REQUIRE(found == total && count == (total < question->capacity ? total : question->capacity));
-    for (size_t i = 0; i < count; i++) REQUIRE(ids && ids[i] == answers[i].cast.id);
+    for (size_t i = 0; i < count; i++)
+        REQUIRE(ids && ids[i] == expected_at(question, answers, total, i, ids[i])->cast.id);
     free(ids);
 }
 
@@ -136,7 +242,8 @@ static void check_casts(const model_t *model, const question_t *question, const 
                              : collide_world_sweep_all(world, question->box, question->delta,
                                                        question->filter, hits, capacity, wanted);
     REQUIRE(found == total && count == (total < capacity ? total : capacity));
-    for (size_t i = 0; i < count; i++) REQUIRE(same_cast(&hits[i], &answers[i].cast));
+    for (size_t i = 0; i < count; i++)
+        REQUIRE(same_cast(&hits[i], &expected_at(question, answers, total, i, hits[i].id)->cast));
     free(hits);
 
     const bool any =
@@ -144,11 +251,13 @@ static void check_casts(const model_t *model, const question_t *question, const 
             ? collide_world_raycast(world, question->point, question->delta, question->filter,
                                     &first)
             : collide_world_sweep(world, question->box, question->delta, question->filter, &first);
-    REQUIRE(any == (total > 0) && (!any || same_cast(&first, &answers[0].cast)));
+    REQUIRE(any == (total > 0) &&
+            (!any || same_cast(&first, &expected_at(question, answers, total, 0, first.id)->cast)));
     if (question->kind != RAY) return;
     REQUIRE(collide_world_raycast_many(world, &question->point, &question->delta, 1,
                                        question->filter, &first) == any);
-    REQUIRE(any ? same_cast(&first, &answers[0].cast) : first.id == COLLIDE_NONE);
+    REQUIRE(any ? same_cast(&first, &expected_at(question, answers, total, 0, first.id)->cast)
+                : first.id == COLLIDE_NONE);
 }
 
 static question_t random_question(const model_t *model, random_t *rng) {
@@ -166,6 +275,14 @@ static question_t random_question(const model_t *model, random_t *rng) {
         question.point = model->slots[random_below(rng, model->slot_count)].collider.box.max;
     if (random_one_in(rng, 3)) question.delta.y = 0;
     if (random_one_in(rng, 3)) question.delta.z = -0.0f;
+    question.plane_count =
+        question.kind != PLANES ? 0 : random_below(rng, random_one_in(rng, 8) ? MAX_PLANES : 5);
+    for (size_t i = 0; i < question.plane_count; i++) {
+        const aabb_vec_t n = question.planes[i].normal = random_delta(rng, model->terrain, 2),
+                         at = question.point;
+        question.planes[i].offset =
+            n.x * at.x + n.y * at.y + n.z * at.z + (i % 2 ? question.radius : 1);
+    }
     return question;
 }
 
@@ -174,10 +291,12 @@ size_t model_query(const model_t *model, random_t *rng) {
     collide_id_t ignored[MAX_IGNORED];
     collide_filter_t filter = {.ignore = ignored};
     filter.mask = masks[random_below(rng, sizeof masks / sizeof *masks)];
+    const collide_refiner_t refiner = {.refine = refine};
+    filter.refiner = random_one_in(rng, 3) ? &refiner : NULL;
     question_t question = random_question(model, rng);
     question.filter = random_one_in(rng, 3) ? NULL : &filter;
 
-    answer_t *answers = malloc((model->slot_count + 1) * sizeof *answers);
+    answer_t *answers = malloc((model->cell_count + model->slot_count + 1) * sizeof *answers);
     REQUIRE(answers);
     size_t total = find_answers(model, question, answers);
     /* Some that it would have found, and some stale ids for their slots. */

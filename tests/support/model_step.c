@@ -9,12 +9,18 @@ static bool takes_part(const model_slot_t *slot) {
 
 static bool is_dynamic(const model_slot_t *slot) { return slot->collider.flags & COLLIDE_DYNAMIC; }
 
+bool model_would_list(const model_slot_t *self, const model_slot_t *other) {
+    return self != other && takes_part(self) && takes_part(other) &&
+           (is_dynamic(self) || is_dynamic(other)) &&
+           self->collider.mask & other->collider.layers &&
+           (!self->collider.group || self->collider.group != other->collider.group);
+}
+
 static bool lists(const model_slot_t *self, const model_slot_t *other) {
     const aabb_box_t *a = &self->collider.box, *b = &other->collider.box;
     return (a->min.x < b->max.x) & (b->min.x < a->max.x) && a->min.y < b->max.y &&
-           b->min.y < a->max.y && a->min.z < b->max.z && b->min.z < a->max.z && self != other &&
-           takes_part(self) && takes_part(other) && (is_dynamic(self) || is_dynamic(other)) &&
-           self->collider.mask & other->collider.layers;
+           b->min.y < a->max.y && a->min.z < b->max.z && b->min.z < a->max.z &&
+           model_would_list(self, other);
 }
 
 static aabb_vec_t hit_of(const model_slot_t *self, const model_slot_t *other) {
@@ -39,39 +45,66 @@ static void append(model_contacts_t *contacts, const model_slot_t *self,
         {other->id, other->collider.user, other->collider.layers, hit_of(self, other), 0}};
 }
 
+/* The cell's bounds have been appended. */
+static void apply_slope(const model_t *model, const model_slot_t *self,
+                        model_contacts_t *contacts) {
+    collide_contact_t *contact = &contacts->items[contacts->count - 1].contact;
+    collide_world_t *lone = model_lone_cell(model, contact->other);
+    const collide_collider_t collider = {
+        .box = self->collider.box, .mask = COLLIDE_ALL, .flags = COLLIDE_DYNAMIC};
+    collide_id_t id;
+    REQUIRE(!collide_world_add(lone, &collider, &id) && !collide_world_step(lone));
+    const collide_contacts_t found = collide_world_contacts(lone, id);
+    if (found.count) contact->hit = found.items->hit;
+    contacts->count -= !found.count;
+    const aabb_box_t pushed = aabb_translate(collider.box, contact->hit);
+    REQUIRE(!aabb_is_valid(pushed) || !collide_world_query_box(lone, pushed, NULL, &id, 1, NULL));
+    collide_world_destroy(lone);
+}
+
 static model_contacts_t nested_loop(const model_t *model) {
     model_contacts_t contacts = {NULL, 0};
     const model_slot_t *end = model->slots + model->slot_count;
-    for (const model_slot_t *self = model->slots; self < end; self++)
+    for (const model_slot_t *self = model->slots; self < end; self++) {
+        for (size_t i = 0; i < model->cell_count; i++) {
+            if (!lists(self, &model->cells[i])) continue;
+            append(&contacts, self, &model->cells[i]);
+            if (model->cells[i].is_sloped) apply_slope(model, self, &contacts);
+        }
         for (int dynamic = 0; dynamic < 2; dynamic++)
             for (const model_slot_t *other = model->slots; other < end; other++)
                 if (lists(self, other) && is_dynamic(other) == dynamic)
                     append(&contacts, self, other);
+    }
     return contacts;
 }
 
-static bool holds(model_contacts_t contacts, const model_contact_t *wanted) {
+bool model_lists(model_contacts_t contacts, collide_id_t self, collide_id_t other) {
     size_t low = 0;
     for (size_t high = contacts.count; low < high;) {
         const size_t middle = (low + high) / 2;
-        if (collide_id_index(contacts.items[middle].self) < collide_id_index(wanted->self)) {
+        if (collide_id_index(contacts.items[middle].self) < collide_id_index(self)) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    for (; low < contacts.count && contacts.items[low].self == wanted->self; low++)
-        if (contacts.items[low].contact.other == wanted->contact.other) return true;
+    for (; low < contacts.count && contacts.items[low].self == self; low++)
+        if (contacts.items[low].contact.other == other) return true;
     return false;
 }
 
-static uint64_t event_order(const collide_event_t *event) {
-    return (uint64_t)(event->kind == COLLIDE_BEGAN) << 62 |
-           (uint64_t)collide_id_index(event->self) << 31 | collide_id_index(event->other);
+int model_compare_ids(collide_id_t a, collide_id_t b) {
+    const uint32_t first = collide_id_index(a), second = collide_id_index(b);
+    if (first == COLLIDE_NO_INDEX && second == COLLIDE_NO_INDEX) return (a > b) - (a < b);
+    return (first + 1 > second + 1) - (first + 1 < second + 1); /* A cell's wraps around to 0. */
 }
 
 static int compare_events(const void *a, const void *b) {
-    return (event_order(a) > event_order(b)) - (event_order(a) < event_order(b));
+    const collide_event_t *first = a, *second = b;
+    if (first->kind != second->kind) return first->kind == COLLIDE_ENDED ? -1 : 1;
+    const int by_self = model_compare_ids(first->self, second->self);
+    return by_self ? by_self : model_compare_ids(first->other, second->other);
 }
 
 static collide_event_t event_of(const model_contact_t *item, uint32_t kind) {
@@ -90,9 +123,11 @@ static void check_events(const model_t *model, model_contacts_t old, model_conta
     REQUIRE(expected);
     size_t count = 0;
     for (size_t i = 0; i < old.count; i++)
-        if (!holds(new, &old.items[i])) expected[count++] = event_of(&old.items[i], COLLIDE_ENDED);
+        if (!model_lists(new, old.items[i].self, old.items[i].contact.other))
+            expected[count++] = event_of(&old.items[i], COLLIDE_ENDED);
     for (size_t i = 0; i < new.count; i++) {
-        new.items[i].contact.began = !holds(old, &new.items[i]);
+        new.items[i].contact.began =
+            !model_lists(old, new.items[i].self, new.items[i].contact.other);
         if (new.items[i].contact.began) expected[count++] = event_of(&new.items[i], COLLIDE_BEGAN);
     }
     qsort(expected, count, sizeof *expected, compare_events);
@@ -118,6 +153,8 @@ static void check_colliders(const model_t *model, const collide_view_t *view) {
         REQUIRE(same_box(view->boxes[i], want->box) && view->flags[i] == want->flags);
         REQUIRE(view->layers[i] == want->layers && view->masks[i] == want->mask &&
                 view->users[i] == want->user);
+        collide_collider_t got;
+        REQUIRE(!collide_world_get(model->world, view->ids[i], &got) && got.group == want->group);
         count++;
     }
     REQUIRE(collide_world_count(model->world) == count);
@@ -167,6 +204,7 @@ void model_check(const model_t *model) {
     check_colliders(model, &view);
     check_lists(model, &view);
     check_pairs(model);
+    model_check_impacts(model);
 }
 
 void model_step(model_t *model) {
@@ -174,6 +212,8 @@ void model_step(model_t *model) {
     REQUIRE(collide_world_step(model->world) == COLLIDE_OK);
     const model_contacts_t contacts = nested_loop(model);
     check_events(model, model->contacts, contacts);
+    model_find_impacts(model);
+    model_restart_paths(model);
     free(model->contacts.items);
     model->contacts = contacts;
     model->contacts_checked += contacts.count;

@@ -63,3 +63,29 @@ aabb_box_t random_box(random_t *rng, terrain_t terrain, float reach) {
     }
     return box;
 }
+
+collide_tile_t random_tile(random_t *rng, uint32_t dimensions) {
+    static const aabb_box_t parts[] = {
+        {{0, 0, 0}, {1, 0.5f, 1}}, {{0.1f, 0.3f, 0}, {0.9f, 1, 0.7f}}, {{0, 1, 0}, {1, 1, 1}}};
+    static const aabb_plane_t slopes[] = {
+        {{-1, 1, 0}, 0},   {{0.5f, 1, 0}, 1},     {{-1, -1, 0}, -1}, {{3, 1, 0}, 2},
+        {{0, 1, 0}, 0.6f}, {{0, 1, -0.3f}, 0.5f}, {{1, 0, 1}, 1.25f}};
+    collide_tile_t tile = {.user = random_bits(rng)};
+    const uint32_t form = random_below(rng, 4);
+    if (form == 1) tile.box = parts[random_below(rng, 3)];
+    if (form > 1) tile.slope = slopes[random_below(rng, dimensions == 2 ? 5 : 7)];
+    return tile;
+}
+
+collide_grid_t random_grid(random_t *rng, terrain_t terrain, float reach, uint32_t dimensions) {
+    static const aabb_vec_t sizes[] = {
+        {1, 1, 1}, {0.5f, 2, 1}, {0.3f, 0.7f, 1.1f}, {0.1f, 0.1f, 0.1f}};
+    const aabb_vec_t origin = random_point(rng, terrain, reach);
+    const uint32_t size = random_below(rng, 4), most = size < 3 ? 6 : dimensions == 2 ? 80 : 18;
+    collide_grid_t grid = {.cell_size = sizes[size], .origin = {origin.x, origin.y, origin.z}};
+    grid.count.x = 1 + (int32_t)random_below(rng, most);
+    grid.count.y = 1 + (int32_t)random_below(rng, most);
+    grid.count.z = dimensions == 2 ? 1 : 1 + (int32_t)random_below(rng, most);
+    grid.first = (aabb_cell_t){-grid.count.x / 2, -grid.count.y, dimensions == 2 ? 0 : -1};
+    return grid;
+}

@@ -3,7 +3,7 @@
 #ifndef TESTS_RANDOM_H
 #define TESTS_RANDOM_H
 
-#include <aabb/aabb.h>
+#include <aabb/grid.h>
 
 typedef struct rng {
     uint64_t state;
@@ -30,5 +30,9 @@ typedef enum terrain {
 aabb_vec_t random_point(random_t *rng, terrain_t terrain, float reach);
 aabb_vec_t random_delta(random_t *rng, terrain_t terrain, float reach);
 aabb_box_t random_box(random_t *rng, terrain_t terrain, float reach);
+/* Whole, a part of its cell or sloped. It has no layers yet. */
+collide_tile_t random_tile(random_t *rng, uint32_t dimensions);
+/* Of up to a few thousand cells, and with no kinds yet. */
+collide_grid_t random_grid(random_t *rng, terrain_t terrain, float reach, uint32_t dimensions);
 
 #endif

@@ -16,6 +16,8 @@ typedef struct script {
     float reach;
     uint32_t population; /* It starts by adding this many colliders. */
     bool uses_additions; /* Otherwise it keeps to the calls of release 1. */
+    bool has_baseline;
+    uint32_t last_grid;
     uint32_t turn;
     uint64_t digest;
 } script_t;
@@ -29,9 +31,10 @@ uint64_t script_play(script_t *script, uint32_t turn_count);
 
 collide_collider_t script_collider(script_t *script);
 
-/* ---- script_additions.c: what release 1 did not have ---- */
+/* ---- script_additions.c and script_levels.c: what release 1 did not have ---- */
 
 collide_status_t script_use_addition(script_t *script);
+collide_status_t script_use_level(script_t *script);
 collide_status_t script_cast_rays(script_t *script); /* Changes nothing. */
 
 /* ---- script_ask.c: calls that change nothing ---- */

@@ -81,7 +81,7 @@ size_t contact_total(void) {
     return total;
 }
 
-model_t open_model(uint64_t seed, uint32_t count, const char *kernel) {
+static model_t open_any(uint64_t seed, uint32_t count, const char *kernel, uint32_t swept_odds) {
     static const uint32_t filter_kinds[] = {1, 3, 9, 60, 2};
     const uint32_t dimensions = seed % 3 ? 3 : 2;
     model_t model = {.options = host_options(&host, dimensions),
@@ -89,12 +89,21 @@ model_t open_model(uint64_t seed, uint32_t count, const char *kernel) {
                      .terrain = (terrain_t)(seed % TERRAIN_COUNT),
                      .reach =
                          dimensions == 2 ? 0.6f * sqrtf((float)count) : 0.7f * cbrtf((float)count),
-                     .filter_kinds = filter_kinds[seed % COUNT_OF(filter_kinds)]};
+                     .filter_kinds = filter_kinds[seed % COUNT_OF(filter_kinds)],
+                     .swept_odds = swept_odds};
     model_open(&model, count + count / 4);
     assert_ok(collide_world_set_kernel(model.world, kernel));
     assert_string_equal(collide_world_kernel(model.world), kernel);
     for (uint32_t i = 0; i < count; i++) model_add(&model);
     return model;
+}
+
+model_t open_model(uint64_t seed, uint32_t count, const char *kernel) {
+    return open_any(seed, count, kernel, 0);
+}
+
+model_t open_game(uint64_t seed, uint32_t count, uint32_t swept_odds) {
+    return open_any(seed, count, collide_kernel_name(0), swept_odds);
 }
 
 script_t open_script(uint64_t seed, uint32_t population, uint32_t threads) {

@@ -56,6 +56,8 @@ size_t contact_total(void);
 
 /* A random world on the host's hooks. The seed chooses its dimensions, terrain and filters. */
 model_t open_model(uint64_t seed, uint32_t count, const char *kernel);
+/* One that also has groups, and a swept collider in every `swept_odds`. */
+model_t open_game(uint64_t seed, uint32_t count, uint32_t swept_odds);
 /* Likewise, for a script that has yet to play. */
 script_t open_script(uint64_t seed, uint32_t population, uint32_t threads);
 /* Forgets the errors too: a script makes bad calls on purpose. */

@@ -1,0 +1,221 @@
+/* Finding a step's impacts. The workers test the broad phase's candidates and the cells, and keep
+ * each impact as a short record. Those are then put in order, and named. */
+#include "base/sort.h"
+#include "impacts/impacts.h"
+#include "math/path.h"
+
+#include <stdatomic.h>
+
+typedef struct record {
+    uint64_t other; /* A cell's reference, or AABB_FIRST_SLOT_REF and a sort key. */
+    uint32_t self;
+    aabbi_meeting_t meeting;
+} record_t;
+
+typedef struct finder {
+    _Alignas(AABB_CACHE_LINE) atomic_ullong count; /* Goes on past the capacity. */
+    uint64_t capacity;
+    record_t *records;
+    const aabbi_colliders_t *colliders;
+    const aabbi_contacts_t *contacts;
+} finder_t;
+
+static bool is_over_limit(const finder_t *finder) {
+    return atomic_load_explicit(&finder->count, memory_order_relaxed) >
+           finder->colliders->context->max_contacts;
+}
+
+static void add_records(finder_t *finder, const record_t *records, uint32_t count) {
+    if (!count) return;
+    const uint64_t first = atomic_fetch_add_explicit(&finder->count, count, memory_order_relaxed);
+    if (first + count <= finder->capacity)
+        memcpy(finder->records + first, records, count * sizeof *records);
+}
+
+AABB_INLINE aabbi_box_path_t path_of(const aabbi_colliders_t *colliders, uint32_t slot) {
+    return (aabbi_box_path_t){aabbi_path_start(colliders, slot), &colliders->boxes[slot]};
+}
+
+AABB_INLINE bool began_inside(const aabbi_meeting_t *meeting) {
+    return meeting->normal.x == 0 && meeting->normal.y == 0 && meeting->normal.z == 0;
+}
+
+/* ---- Colliders ---- */
+
+AABB_INLINE bool may_collide(const aabbi_colliders_t *colliders, uint32_t a, uint32_t b) {
+    const uint32_t flags = colliders->flags[a] | colliders->flags[b];
+    return flags & COLLIDE_DYNAMIC && !(flags & COLLIDE_SKIP_FIRST_STEP) &&
+           !aabbi_share_group(colliders, a, b);
+}
+
+/* Whether the last step is sure to have listed the two, if they overlapped where their paths start.
+ */
+AABB_INLINE bool past_vouches_for(const aabbi_colliders_t *colliders, uint32_t a, uint32_t b) {
+    return !((colliders->marks[a] | colliders->marks[b]) & (AABB_DIRTY | AABB_HAS_START));
+}
+
+static bool keep_impacts(void *data, aabbi_pair_batch_t *batch) {
+    enum { ROOM = 64 };
+    finder_t *finder = data;
+    const aabbi_colliders_t *colliders = finder->colliders;
+    record_t records[ROOM];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        for (int side = 0; side < 2; side++) {
+            aabbi_prefetch_box(aabbi_path_start(colliders, batch->sides[side][i]));
+            aabbi_prefetch_box(&colliders->boxes[batch->sides[side][i]]);
+        }
+    }
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const uint32_t slots[2] = {batch->sides[0][i], batch->sides[1][i]};
+        const aabbi_box_path_t paths[2] = {path_of(colliders, slots[0]),
+                                           path_of(colliders, slots[1])};
+        const bool starts_inside = aabbi_boxes_overlap(paths[0].start, paths[1].start);
+        if (starts_inside && past_vouches_for(colliders, slots[0], slots[1])) continue;
+        aabbi_meeting_t meeting;
+        if (!aabbi_paths_meet(paths[0], paths[1], NULL, &meeting) ||
+            !may_collide(colliders, slots[0], slots[1]))
+            continue;
+        for (int side = 0; side < 2; side++) {
+            const uint32_t self = slots[side], other = slots[!side];
+            if (!aabbi_sees(colliders, self, other) ||
+                (starts_inside && aabbi_was_id_listed(finder->contacts, colliders->ids[self],
+                                                      colliders->ids[other])))
+                continue;
+            if (side) (void)aabbi_paths_meet(paths[1], paths[0], NULL, &meeting);
+            records[count++] =
+                (record_t){AABB_FIRST_SLOT_REF | aabbi_sort_key(colliders, other), self, meeting};
+        }
+        if (count < ROOM - 1) continue;
+        add_records(finder, records, count);
+        count = 0;
+    }
+    add_records(finder, records, count);
+    return !is_over_limit(finder);
+}
+
+/* ---- Cells ---- */
+
+typedef struct cell_cast {
+    finder_t *finder;
+    uint32_t slot;
+} cell_cast_t;
+
+static float keep_cell(void *data, const aabbi_cell_t *cell, float limit) {
+    const cell_cast_t *cast = data;
+    const aabbi_colliders_t *colliders = cast->finder->colliders;
+    record_t record = {.other = cell->ref, .self = cast->slot};
+    if (aabbi_paths_meet(path_of(colliders, cast->slot), (aabbi_box_path_t){&cell->box, &cell->box},
+                         cell->tile->is_sloped ? &cell->slope : NULL, &record.meeting) &&
+        !(began_inside(&record.meeting) &&
+          aabbi_was_id_listed(cast->finder->contacts, colliders->ids[cast->slot],
+                              aabbi_id_of_cell(cell->ref))))
+        add_records(cast->finder, &record, 1);
+    return is_over_limit(cast->finder) ? -1 : limit;
+}
+
+/* One that has not changed, nor had a cell near it change, has been listed with all that it meets.
+ */
+static void cast_at_cells(void *data, uint32_t page, uint32_t worker) {
+    (void)worker;
+    cell_cast_t cast = {data, 0};
+    const aabbi_colliders_t *colliders = cast.finder->colliders;
+    aabbi_bit_cursor_t swept = aabbi_bits_cursor(colliders->swept, page, page + 1);
+    while (aabbi_bits_next(&swept, &cast.slot) && !is_over_limit(cast.finder)) {
+        if (!aabbi_has_changed(colliders, cast.slot) || !aabbi_takes_part(colliders, cast.slot) ||
+            !(colliders->flags[cast.slot] & COLLIDE_DYNAMIC))
+            continue;
+        const aabbi_box_path_t path = path_of(colliders, cast.slot);
+        aabb_box_t box;
+        const aabb_vec_t delta =
+            aabbi_cast_for_path(path.start, path.end, (float[AABB_AXES]){0}, &box);
+        aabbi_grids_cast(cast.finder->contacts->grids, colliders->masks[cast.slot], &box, delta, 1,
+                         keep_cell, &cast);
+    }
+}
+
+/* ---- Putting them in order ---- */
+
+static bool is_before(const record_t *a, const record_t *b) {
+    return a->meeting.fraction != b->meeting.fraction ? a->meeting.fraction < b->meeting.fraction
+                                                      : a->other < b->other;
+}
+
+/* A merge sort of one collider's keys, whose low halves number the records. */
+static void sort_run(const record_t *records, uint64_t *keys, uint64_t *scratch, uint32_t count) {
+    if (count < 2) return;
+    const uint32_t half = count / 2;
+    sort_run(records, keys, scratch, half);
+    sort_run(records, keys + half, scratch, count - half);
+    memcpy(scratch, keys, half * sizeof *keys);
+    for (uint32_t low = 0, high = half; low < half; keys++) {
+        const uint64_t *upper = keys + (half - low);
+        const bool takes_upper =
+            high < count && is_before(&records[(uint32_t)*upper], &records[(uint32_t)scratch[low]]);
+        *keys = takes_upper ? *upper : scratch[low];
+        high += takes_upper;
+        low += !takes_upper;
+    }
+}
+
+static collide_impact_t name_impact(const finder_t *finder, const record_t *record) {
+    const aabbi_colliders_t *colliders = finder->colliders;
+    aabbi_identity_t other;
+    if (aabbi_is_cell_ref(record->other)) {
+        const collide_tile_t *tile =
+            &aabbi_tile_of_ref(finder->contacts->grids, record->other)->given;
+        other = (aabbi_identity_t){aabbi_id_of_cell(record->other), tile->user, tile->layers};
+    } else {
+        other = aabbi_present_identity(colliders, aabbi_pair_other(record->other));
+    }
+    return (collide_impact_t){.self = colliders->ids[record->self],
+                              .other = other.id,
+                              .self_user = colliders->users[record->self],
+                              .other_user = other.user,
+                              .other_layers = other.layers,
+                              .fraction = record->meeting.fraction,
+                              .normal = record->meeting.normal};
+}
+
+static bool list_in_order(const finder_t *finder, aabbi_impact_plan_t *plan) {
+    aabbi_arena_t *arena = &finder->colliders->context->arena;
+    const uint32_t count = plan->count = (uint32_t)finder->count;
+    plan->items = aabbi_take_scratch(arena, "impacts", (uint64_t)count * sizeof *plan->items);
+    uint64_t *keys =
+        plan->items ? aabbi_take_scratch(arena, "their order", 2ULL * count * sizeof *keys) : NULL;
+    if (!keys) return false;
+    for (uint32_t i = 0; i < count; i++) keys[i] = (uint64_t)finder->records[i].self << 32 | i;
+    aabbi_sort(keys, keys + count, count);
+    for (uint32_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && keys[end] >> 32 == keys[first] >> 32) end++;
+        sort_run(finder->records, keys + first, keys + count, end - first);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        plan->items[i] = name_impact(finder, &finder->records[(uint32_t)keys[i]]);
+    return true;
+}
+
+collide_status_t aabbi_find_impacts(aabbi_broadphase_t *broadphase,
+                                    const aabbi_contacts_t *contacts, uint32_t expected,
+                                    aabbi_impact_plan_t *plan) {
+    enum { ITEMS_PER_CAST = 16 };
+    const aabbi_colliders_t *colliders = contacts->colliders;
+    aabbi_context_t *context = colliders->context;
+    finder_t finder = {.colliders = colliders, .contacts = contacts};
+    const aabbi_scope_t scope = aabbi_open_scope(&context->arena);
+    /* If there are more than were expected, the search runs again. */
+    for (finder.capacity = 2ULL * expected + 256;; finder.capacity = finder.count) {
+        finder.records = aabbi_take_scratch(&context->arena, "found impacts",
+                                            finder.capacity * sizeof *finder.records);
+        atomic_init(&finder.count, 0);
+        if (!finder.records || !aabbi_broadphase_find_paths(broadphase, keep_impacts, &finder))
+            return COLLIDE_ERROR_MEMORY;
+        if (aabbi_has_cells_on(contacts->grids, COLLIDE_ALL))
+            aabbi_workers_run(&context->workers, (uint64_t)colliders->swept_count * ITEMS_PER_CAST,
+                              cast_at_cells, &finder, aabbi_page_count(colliders->slot_count));
+        if (is_over_limit(&finder)) return COLLIDE_ERROR_LIMIT;
+        if (finder.count <= finder.capacity) break;
+        aabbi_close_scope(&context->arena, scope);
+    }
+    return list_in_order(&finder, plan) ? COLLIDE_OK : COLLIDE_ERROR_MEMORY;
+}

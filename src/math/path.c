@@ -1,0 +1,67 @@
+/* Two boxes overlap while each of six depths is positive, and along paths those change linearly. */
+#include "math/path.h"
+
+typedef struct window {
+    double enter, exit;
+} window_t;
+
+/* Narrows the window to where a depth is positive. Returns whether that makes it open later, or as
+ * late. */
+AABB_INLINE bool narrow(window_t *window, double start, double end) {
+    if (end <= 0)
+        window->exit = start > 0 ? AABB_MIN(start / (start - end), window->exit) : -HUGE_VAL;
+    if (start > 0 || end <= 0) return false;
+    const double time = start / (start - end);
+    if (time < window->enter) return false;
+    window->enter = time;
+    return true;
+}
+
+AABB_INLINE double depth_between(const aabb_box_t *low, const aabb_box_t *high, int axis) {
+    return (double)aabbi_on(&high->max, axis) - aabbi_on(&low->min, axis);
+}
+
+static double depth_in(const aabbi_slope_t *slope, const aabb_box_t *box) {
+    const aabbi_faces_t faces = aabbi_faces_of(box);
+    return -aabbi_slope_height(slope, &faces, NULL);
+}
+
+bool aabbi_paths_meet(aabbi_box_path_t own, aabbi_box_path_t other, const aabbi_slope_t *slope,
+                      aabbi_meeting_t *meeting) {
+    window_t window = {-1, HUGE_VAL};
+    int last_axis = AABB_X;
+    float sign = 0;
+    AABB_UNROLL
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        const bool from_above = narrow(&window, depth_between(own.start, other.start, axis),
+                                       depth_between(own.end, other.end, axis));
+        const bool from_below = narrow(&window, depth_between(other.start, own.start, axis),
+                                       depth_between(other.end, own.end, axis));
+        if (window.enter >= window.exit) return false;
+        if (!from_above && !from_below) continue;
+        last_axis = axis;
+        sign = from_below ? -1.0f : 1.0f;
+    }
+    *meeting = (aabbi_meeting_t){0, {0, 0, 0}};
+    *aabbi_at(&meeting->normal, last_axis) = sign;
+    if (slope && narrow(&window, depth_in(slope, own.start), depth_in(slope, own.end)))
+        meeting->normal = aabbi_slope_normal(slope);
+    meeting->fraction = (float)AABB_MAX(window.enter, 0) + 0.0f;
+    return window.enter < window.exit;
+}
+
+aabb_vec_t aabbi_cast_for_path(const aabb_box_t *start, const aabb_box_t *end,
+                               const float reach[AABB_AXES], aabb_box_t *box) {
+    aabb_vec_t delta;
+    for (int axis = 0; axis < AABB_AXES; axis++) {
+        const double low = aabbi_on(&start->min, axis), high = aabbi_on(&start->max, axis);
+        const double of_low = aabbi_on(&end->min, axis) - low,
+                     of_high = aabbi_on(&end->max, axis) - high;
+        const double margin = (reach[axis] + fabs(of_low) + fabs(of_high)) * 0x1p-20 + reach[axis];
+        *aabbi_at(&delta, axis) = (float)of_low;
+        *aabbi_at(&box->min, axis) = (float)(low - margin);
+        *aabbi_at(&box->max, axis) = (float)(high + AABB_MAX(of_high - of_low, 0) + margin);
+    }
+    *box = aabbi_widen(*box);
+    return delta;
+}

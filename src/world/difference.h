@@ -1,0 +1,34 @@
+/* Whether a slot differs from the baseline's, in a world that has one. */
+#ifndef AABB_WORLD_DIFFERENCE_H
+#define AABB_WORLD_DIFFERENCE_H
+
+#include "world/world.h"
+
+/* A list's contacts with colliders say who those were only by their slots. */
+static inline bool aabbi_same_contact(const collide_contact_t *a, const collide_contact_t *b,
+                                      bool with_users) {
+    if (a->began != b->began || !aabbi_same_bits(a->hit, b->hit)) return false;
+    if (!aabbi_is_cell_id(a->other)) return aabbi_slot_of(a->other) == aabbi_slot_of(b->other);
+    return a->other == b->other && a->other_layers == b->other_layers &&
+           (!with_users || a->other_user == b->other_user);
+}
+
+static inline bool aabbi_slot_differs(const collide_world_t *world, uint32_t slot,
+                                      bool with_users) {
+    const collide_world_t *base = world->baseline.world;
+    const aabbi_slot_state_t a = aabbi_state_of_slot(&world->colliders, slot);
+    const aabbi_slot_state_t b = aabbi_state_of_slot(&base->colliders, slot);
+    if (!aabbi_same_bits(a.box.min, b.box.min) || !aabbi_same_bits(a.box.max, b.box.max) ||
+        !aabbi_same_bits(a.size, b.size) || a.generation != b.generation || a.state != b.state ||
+        a.list_length != b.list_length || a.flags != b.flags || a.layers != b.layers ||
+        a.mask != b.mask || a.group != b.group || aabbi_has_travelled(&a) ||
+        (with_users && a.user != b.user) || !aabbi_same_past(&a, &b, with_users))
+        return true;
+    for (uint32_t i = 0; i < a.list_length; i++)
+        if (!aabbi_same_contact(aabbi_list_of(&world->contacts, slot).items + i,
+                                aabbi_list_of(&base->contacts, slot).items + i, with_users))
+            return true;
+    return false;
+}
+
+#endif

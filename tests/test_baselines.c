@@ -1,0 +1,202 @@
+/* A long game: shifts, trims, baselines, and what format 2 holds for them. */
+#include <aabb/debug.h>
+
+#include "level.h"
+#include "sample.h"
+
+static collide_status_t load(saved_t saved) {
+    return collide_world_load(world, saved.bytes, saved.size);
+}
+
+static void open_level(uint32_t dimensions) {
+    open_world(dimensions);
+    sample_level(world);
+    assert_ok(collide_world_set_baseline(world));
+}
+
+TEST(format_2_fixtures_open_whole) {
+    const char *const paths[] = {FIXTURES "/v2-2d.snapshot", FIXTURES "/v2-3d.snapshot",
+                                 FIXTURES "/v2-changes.snapshot"};
+    for (uint32_t i = 0; i < COUNT_OF(paths); i++) {
+        open_level(i ? 3 : 2);
+        sample_game(world);
+        const uint64_t checksum = collide_world_checksum(world), digest = digest_of_world(world);
+        assert_ok(collide_world_step(world));
+        const uint64_t next = digest_of_world(world);
+        const saved_t fixture = read_saved(paths[i]);
+        for (int section = 0; section < SAVED_SECTION_COUNT; section++) {
+            const bool is_for_changes =
+                section == SAVED_REMOVED_GRIDS || section == SAVED_CELL_EDITS;
+            if (i == 2 ? section != SAVED_GENERATIONS : !is_for_changes)
+                assert_true(saved_count(fixture, (saved_section_t)section));
+        }
+        open_level(3);
+        assert_ok(load(fixture));
+        assert_true(collide_world_checksum(world) == checksum && digest_of_world(world) == digest);
+        assert_ok(collide_world_step(world));
+        assert_int_equal(digest_of_world(world), next);
+        free(fixture.bytes);
+    }
+}
+
+TEST(inconsistent_records_of_format_2_are_refused_and_named) {
+    enum { NOT_A_NUMBER = 0x7FC00000, TWO = 0x40000000 };
+    static const struct {
+        bool is_changes;
+        saved_section_t section;
+        size_t offset;
+        uint32_t value;
+        const char *cause;
+    } cases[] = {{false, SAVED_RECORDS, 0, 2, "missing or out of order"},
+                 {false, SAVED_RECORDS, 4, 99, "too long a list"},
+                 {false, SAVED_GENERATIONS, 0, 0, "missing or out of order"},
+                 {false, SAVED_CELL_CONTACTS, 4, 9, "impossible cell"},
+                 {false, SAVED_CELL_CONTACTS, 36, 2, "impossible cell"},
+                 {false, SAVED_TILES, 0, 0, "tiles are out of order"},
+                 {false, SAVED_TILES, 4, 0, "a tile is invalid"},
+                 {false, SAVED_TILES, 24, TWO, "a tile is invalid"},
+                 {false, SAVED_GRIDS, 0, 9, "impossible id"},
+                 {false, SAVED_GRIDS, 64, 1, "grids are out of order"},
+                 {false, SAVED_GRIDS, 16, 0, "invalid shape"},
+                 {false, SAVED_GRIDS, 16, 1 << 28, "more cells than it holds"},
+                 {false, SAVED_KINDS, 4, UINT32_MAX, "followed by other cells"},
+                 {false, SAVED_EXTRAS, 0, 9, "out of order"},
+                 {false, SAVED_EXTRAS, 32, 9, "has no record"},
+                 {false, SAVED_EXTRAS, 4, 0, "hold nothing"},
+                 {false, SAVED_EXTRAS, 8, NOT_A_NUMBER, "invalid box"},
+                 {false, SAVED_IMPACTS, 4, 0, "impossible id"},
+                 {false, SAVED_IMPACTS, 40, TWO, "invalid fraction"},
+                 {false, SAVED_IMPACTS, 44, NOT_A_NUMBER, "or normal"},
+                 {false, SAVED_IMPACTS, 3 * 56 + 40, 0, "impacts are out of order"},
+                 {true, SAVED_REMOVED_GRIDS, 0, 2, "removes an impossible grid"},
+                 {true, SAVED_CELL_EDITS, 0, 6 << 8, "edits an impossible cell"},
+                 {true, SAVED_GRIDS, 0, 1, "impossible id"}};
+    open_level(3);
+    sample_game(world);
+    const uint64_t checksum = collide_world_checksum(world);
+    const size_t allocations = host.allocations;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const saved_t saved = cases[i].is_changes ? save_changes(world) : save(world);
+        poke(saved, saved_offset(saved, cases[i].section, 0) + cases[i].offset, cases[i].value);
+        reseal(saved);
+        if (!load(saved)) fail_msg("case %zu was loaded", i);
+        assert_reported(COLLIDE_ERROR_SNAPSHOT, cases[i].cause);
+        free(saved.bytes);
+    }
+    assert_true(collide_world_checksum(world) == checksum && host.allocations == allocations);
+}
+
+TEST(changes_load_only_where_the_baseline_is_the_same) {
+    open_level(3);
+    sample_game(world);
+    const saved_t changes = save_changes(world);
+    const uint64_t checksum = collide_world_checksum(world);
+    open_world(2);
+    const saved_t flat = save(world);
+    assert_int_equal(collide_world_save_changes_size(world), 0);
+    assert_reported(COLLIDE_ERROR_ARGUMENT, "no baseline");
+    assert_refused(load(changes), COLLIDE_ERROR_SNAPSHOT, "this world has none");
+    assert_ok(collide_world_set_baseline(world));
+    assert_refused(load(changes), COLLIDE_ERROR_SNAPSHOT, "another baseline");
+
+    open_level(3);
+    assert_ok(load(flat));
+    assert_ok(load(changes));
+    assert_int_equal(collide_world_checksum(world), checksum);
+    collide_world_drop_baseline(world);
+    assert_refused(load(changes), COLLIDE_ERROR_SNAPSHOT, "this world has none");
+    free(changes.bytes);
+    free(flat.bytes);
+}
+
+TEST(each_allocation_of_a_load_of_changes_can_fail) {
+    open_level(3);
+    sample_game(world);
+    const saved_t changes = save_changes(world);
+    const uint64_t goal = collide_world_checksum(world);
+    size_t number = 0;
+    for (collide_status_t status = COLLIDE_ERROR_MEMORY; status;) {
+        open_level(3);
+        collide_world_clear(world);
+        const uint64_t before = collide_world_checksum(world);
+        host.refused_allocation = host.allocations + ++number;
+        status = load(changes);
+        host.refused_allocation = 0;
+        if (status) assert_reported(COLLIDE_ERROR_MEMORY, "out of memory");
+        assert_int_equal(collide_world_checksum(world), status ? before : goal);
+        validate(world);
+        assert_ok(load(changes));
+        assert_int_equal(collide_world_checksum(world), goal);
+    }
+    assert_true(number > 4);
+    free(changes.bytes);
+}
+
+enum { COUNT = 20000 };
+
+static void open_large(collide_id_t ids[COUNT]) {
+    open_world(2);
+    for (int i = 0; i < COUNT; i++)
+        ids[i] = add_on(i % 100 ? SOLID : PLAYER, RECT(i % 200, i / 200, 1.5f, 1));
+    assert_ok(collide_world_step(world));
+    assert_ok(collide_world_step(world));
+}
+
+TEST(changes_are_as_small_as_what_has_changed) {
+    static collide_id_t ids[COUNT];
+    open_large(ids);
+    assert_ok(collide_world_set_baseline(world));
+    const size_t least = collide_world_save_changes_size(world);
+    const aabb_box_t box = box_of(ids[100]);
+    assert_ok(collide_world_set_box(world, ids[100], RECT(50, 50, 1, 1)));
+    assert_ok(collide_world_step(world));
+    assert_in_range(collide_world_save_changes_size(world), least + 1, 600);
+    assert_ok(collide_world_set_box(world, ids[100], box));
+    assert_ok(collide_world_step(world));
+    assert_ok(collide_world_step(world));
+    assert_int_equal(collide_world_save_changes_size(world), least);
+}
+
+TEST(a_world_that_was_large_becomes_small_and_revives_no_id) {
+    static collide_id_t ids[COUNT];
+    open_large(ids);
+    const size_t bytes = collide_world_stats(world).bytes;
+    assert_ok(collide_world_remove_many(world, ids, COUNT));
+    add_on(PLAYER, RECT(0, 0, 1, 1));
+    assert_ok(collide_world_step(world));
+    assert_ok(collide_world_step(world));
+    assert_ok(collide_world_trim(world));
+    assert_in_range(collide_world_stats(world).bytes, 1, bytes / 10);
+    assert_in_range(collide_world_save_size(world), 1, 4 * COUNT + 400);
+    for (int i = 0; i < COUNT; i++) add_on(SOLID, RECT(i, 0, 1, 1));
+    for (int i = 0; i < COUNT; i++) assert_false(collide_world_has(world, ids[i]));
+}
+
+TEST(a_shift_is_no_edit_and_stays_in_range) {
+    open_level(2);
+    const collide_id_t floor = add_on(SOLID, FLAT(-AABB_LIMIT, -9, AABB_LIMIT, -8));
+    assert_ok(collide_world_step(world));
+    assert_ok(collide_world_shift(world, XY(-4096, 1024)));
+    assert_ok(collide_world_step(world));
+    assert_true(contact_total() > 0 && collide_world_events(world).count == 0);
+    assert_box(box_of(floor), FLAT(-AABB_LIMIT, 1015, AABB_LIMIT, 1016));
+    assert_ok(collide_world_shift(world, XY(9e17, 0)));
+    const uint64_t checksum = collide_world_checksum(world);
+    assert_refused(collide_world_shift(world, XY(9e17, 0)), COLLIDE_ERROR_RANGE,
+                   "beyond AABB_LIMIT");
+    assert_refused(collide_world_shift(world, XY(NAN, 0)), COLLIDE_ERROR_RANGE, "delta");
+    assert_int_equal(collide_world_checksum(world), checksum);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(format_2_fixtures_open_whole),
+        WORLD_TEST(inconsistent_records_of_format_2_are_refused_and_named),
+        WORLD_TEST(changes_load_only_where_the_baseline_is_the_same),
+        WORLD_TEST(each_allocation_of_a_load_of_changes_can_fail),
+        WORLD_TEST(changes_are_as_small_as_what_has_changed),
+        WORLD_TEST(a_world_that_was_large_becomes_small_and_revives_no_id),
+        WORLD_TEST(a_shift_is_no_edit_and_stays_in_range),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
