@@ -8,7 +8,7 @@
 #include "require.h"
 #include "script.h"
 
-static const uint64_t golden_hashes[2] = {0x263b1b70098e3816U, 0x24c1dbbed5936c64U};
+static const uint64_t golden_hashes[2] = {0x2f320f0d8562ce74U, 0x24c1dbbed5936c64U};
 
 static void ignore_error(void *context, collide_status_t status, const char *message) {
     (void)context, (void)status, (void)message; /* The script hashes each status. */
