@@ -9,32 +9,55 @@ function(aabb_warnings target)
   endif()
 endfunction()
 
+# Sets `result` to whether a preprocessor condition holds for the target machine.
+function(aabb_check_condition result condition)
+  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+  check_c_source_compiles("
+    #if !(${condition})
+    #error
+    #endif
+    int main(void) { return 0; }" ${result})
+endfunction()
+
+function(aabb_float_flags result)
+  if(MSVC AND CMAKE_C_COMPILER_ID MATCHES Clang)
+    # The warning, under its old and its new name, is that the second flag overrides the first.
+    set(flags /fp:precise /clang:-ffp-contract=off /clang:-fno-lto -Wno-unknown-warning-option
+      -Wno-overriding-option -Wno-overriding-t-option)
+  elseif(MSVC)
+    set(flags /fp:precise /GL-)
+  else()
+    set(flags -fno-fast-math -ffp-contract=off -fno-lto)
+    aabb_check_condition(AABB_TARGET_IS_I386 "defined(__i386__)")
+    if(AABB_TARGET_IS_I386)
+      list(APPEND flags -msse2 -mfpmath=sse)
+    endif()
+    # Clang would use NEON, which flushes denormals on 32-bit Arm.
+    aabb_check_condition(AABB_TARGET_IS_CLANG_ARM32 "defined(__arm__) && defined(__clang__)")
+    if(AABB_TARGET_IS_CLANG_ARM32)
+      list(APPEND flags -fno-slp-vectorize)
+    endif()
+    # With -std=c11, GCC would work floats out as doubles on s390x.
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+      list(APPEND flags -fexcess-precision=fast)
+    endif()
+  endif()
+  set(${result} ${flags} PARENT_SCOPE)
+endfunction()
+
 # Makes a target's float arithmetic IEEE 754's, whatever flags a parent project uses.
 function(aabb_exact_floats target)
-  if(MSVC AND CMAKE_C_COMPILER_ID MATCHES Clang)
-    target_compile_options(${target} PRIVATE /fp:precise /clang:-ffp-contract=off)
-    return()
-  elseif(MSVC)
-    target_compile_options(${target} PRIVATE /fp:precise /experimental:c11atomics)
-    return()
-  endif()
-
   # Link-time optimisation would inline the library into callers that fuse multiplies and adds.
   set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
   foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
     string(TOUPPER "${config}" config)
     set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION_${config} OFF)
   endforeach()
-  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-lto)
 
-  check_c_source_compiles("
-    #ifndef __i386__
-    #error
-    #endif
-    int main(void) { return 0; }" AABB_TARGET_IS_I386)
-  if(AABB_TARGET_IS_I386)
-    target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
-  endif()
+  # A source's own flags come last, even after those that a parent's link_libraries() brings.
+  aabb_float_flags(flags)
+  get_target_property(sources ${target} SOURCES)
+  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS ${flags})
 
   # On Windows, GCC spills AVX registers to a stack that it has not aligned for them.
   if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
@@ -66,4 +89,7 @@ macro(aabb_drop_fast_math_flags)
     string(REPLACE -Ofast -O3 options "${options}")
     set_property(TARGET aabb PROPERTY ${property} "${options}")
   endforeach()
+  if(BUILD_SHARED_LIBS AND NOT MSVC) # For those that come with a parent's link_libraries().
+    target_link_libraries(aabb PRIVATE -fno-fast-math -fno-unsafe-math-optimizations)
+  endif()
 endmacro()

@@ -151,6 +151,18 @@ set_target_properties(aabb PROPERTIES
 if(MSVC AND NOT BUILD_SHARED_LIBS)
   set_target_properties(aabb PROPERTIES OUTPUT_NAME aabb-static) # aabb.lib is the DLL's.
 endif()
+# Where one build has several configurations, they are installed side by side.
+if(CMAKE_CONFIGURATION_TYPES AND NOT DEFINED CMAKE_DEBUG_POSTFIX)
+  set_target_properties(aabb PROPERTIES DEBUG_POSTFIX d)
+endif()
+if(APPLE AND CMAKE_FRAMEWORK)
+  file(GLOB headers ${PROJECT_SOURCE_DIR}/include/aabb/*.h)
+  target_sources(aabb PRIVATE ${headers})
+  set_target_properties(aabb PROPERTIES PUBLIC_HEADER "${headers}")
+endif()
+if(EMSCRIPTEN) # So that it links into programs with threads, as well as without.
+  target_compile_options(aabb PRIVATE -matomics -mbulk-memory)
+endif()
 
 if(AABB_ASSERTIONS)
   target_compile_definitions(aabb PRIVATE AABB_ASSERTIONS)

@@ -2,14 +2,13 @@
 #ifndef AABB_BASE_COLLECTOR_H
 #define AABB_BASE_COLLECTOR_H
 
-#include <stdatomic.h>
-
 #include "base/context.h"
 
 typedef struct aabbi_collector {
     /* Goes on past the capacity, so that one more search will do. The collector has a cache line to
      * itself, since every worker writes this. */
-    _Alignas(AABB_CACHE_LINE) atomic_ullong count;
+    _Alignas(AABB_CACHE_LINE) aabbi_atomic_t added;
+    uint64_t count; /* The same, once the search has ended. */
     uint64_t limit; /* On the count. */
     uint64_t capacity;
     uint64_t *keys; /* In no set order. */

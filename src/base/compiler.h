@@ -8,17 +8,40 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "libaabb must see NaNs and round as IEEE 754 does: build it with -fno-fast-math"
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||           \
+    defined(_M_FP_FAST)
+#error "libaabb must see NaNs and round as IEEE 754 does: add -fno-fast-math, or /fp:precise"
 #endif
-#if defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD == 2
+#if defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD == 1
+#error "libaabb must round floats to float: build it with -fexcess-precision=fast"
+#elif defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD == 2
 #error "libaabb must round floats to float: build it with -msse2 -mfpmath=sse"
 #endif
 
-#if defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)
-#define AABB_X86 1
-#elif defined(__aarch64__) && defined(__AARCH64EL__) || defined(_M_ARM64)
+/* A fused multiply-add rounds once, and so gives other bits. GCC heeds neither pragma: the CMake
+ * build and one_file.h each tell it in their own way. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#pragma warning(disable : 4324) /* A struct was padded to the alignment that it asked for. */
+#endif
+
+/* ARM64EC defines x86-64's macros too, so it is tested for first. */
+#if defined(_M_ARM64) || defined(_M_ARM64EC) || defined(__arm64ec__) ||                            \
+    (defined(__aarch64__) && defined(__AARCH64EL__))
 #define AABB_ARM64 1
+#elif defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)
+#define AABB_X86 1
+#endif
+
+/* Before 19, clang-cl's headers hide AVX from a function that asks for it by attribute. */
+#if defined(_MSC_VER) && defined(__clang__) && __clang_major__ < 19 && !defined(AABB_NO_AVX2)
+#define AABB_NO_AVX2
+#endif
+
+#ifdef _MSC_VER
+#include <intrin.h>
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)
@@ -33,12 +56,15 @@
 #define AABB_PREFETCH(address) __builtin_prefetch(address)
 #define AABB_UNROLL _Pragma("GCC unroll 16")
 #else
-#include <intrin.h>
 #define AABB_INLINE static __forceinline
 #define AABB_NOINLINE __declspec(noinline)
 #define AABB_COLD __declspec(noinline)
 #define AABB_UNLIKELY(condition) (condition)
-#define AABB_PREFETCH(address) ((void)(address))
+#ifdef AABB_X86
+#define AABB_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#else
+#define AABB_PREFETCH(address) __prefetch(address)
+#endif
 #define AABB_UNROLL
 #endif
 

@@ -16,7 +16,7 @@ typedef struct aabbi_context {
     aabbi_allocator_t allocator;
     aabbi_arena_t arena;
     aabbi_workers_t workers;
-    atomic_bool workers_are_taken;
+    aabbi_atomic_t workers_are_taken;
     aabbi_pool_t *pool; /* NULL unless the context has started threads of its own. */
     void (*on_error)(void *context, collide_status_t status, const char *message);
     uint32_t max_contacts;

@@ -1,9 +1,10 @@
 #include "base/cpu.h"
 
+#include "base/atomic.h"
+
 #if defined(AABB_X86)
 
 #include <emmintrin.h>
-#include <stdatomic.h>
 
 enum { EAX, EBX, ECX, EDX };
 
@@ -51,9 +52,9 @@ static int detect_vectors(void) {
 
 int aabbi_cpu_vectors(void) {
     /* Remembered, because CPUID takes tens of microseconds under a hypervisor. */
-    static atomic_int answer;
-    if (!answer) answer = detect_vectors();
-    return answer;
+    static aabbi_atomic_t answer;
+    if (!aabbi_atomic_load(&answer)) aabbi_atomic_store(&answer, (uint64_t)detect_vectors());
+    return (int)aabbi_atomic_load(&answer);
 }
 
 uint64_t aabbi_float_mode(void) { return _mm_getcsr(); }
@@ -61,7 +62,16 @@ void aabbi_set_float_mode(uint64_t mode) { _mm_setcsr((uint32_t)mode); }
 bool aabbi_flushes_denormals(void) { return _mm_getcsr() & 0x8040; /* FTZ and DAZ */ }
 void aabbi_cpu_relax(void) { _mm_pause(); }
 
-#elif defined(__aarch64__)
+#elif defined(AABB_ARM64) && defined(_MSC_VER)
+
+enum { FPCR = 0x5A20 }; /* The register's number, which only some headers name. */
+
+uint64_t aabbi_float_mode(void) { return (uint64_t)_ReadStatusReg(FPCR); }
+void aabbi_set_float_mode(uint64_t mode) { _WriteStatusReg(FPCR, (__int64)mode); }
+bool aabbi_flushes_denormals(void) { return aabbi_float_mode() >> 24 & 1; /* FZ */ }
+void aabbi_cpu_relax(void) { __yield(); }
+
+#elif defined(__aarch64__) || defined(AABB_ARM64)
 
 uint64_t aabbi_float_mode(void) {
     uint64_t mode;
@@ -72,6 +82,21 @@ uint64_t aabbi_float_mode(void) {
 void aabbi_set_float_mode(uint64_t mode) { __asm__ volatile("msr fpcr, %0" : : "r"(mode)); }
 bool aabbi_flushes_denormals(void) { return aabbi_float_mode() >> 24 & 1; /* FZ */ }
 void aabbi_cpu_relax(void) { __asm__ volatile("yield"); }
+
+#elif defined(__ARM_FP) && defined(__GNUC__)
+
+uint64_t aabbi_float_mode(void) {
+    uint32_t mode;
+    __asm__ volatile("vmrs %0, fpscr" : "=r"(mode));
+    return mode;
+}
+
+void aabbi_set_float_mode(uint64_t mode) {
+    __asm__ volatile("vmsr fpscr, %0" : : "r"((uint32_t)mode) : "cc");
+}
+
+bool aabbi_flushes_denormals(void) { return aabbi_float_mode() >> 24 & 1; /* FZ */ }
+void aabbi_cpu_relax(void) {}
 
 #else /* WebAssembly has one mode. On other CPUs, workers keep the one that they started with. */
 

@@ -2,8 +2,7 @@
  * So a thread with nothing to do spins briefly, and only then sleeps. */
 #include "base/pool.h"
 
-#include <stdatomic.h>
-
+#include "base/atomic.h"
 #include "base/cpu.h"
 #include "base/thread.h"
 
@@ -15,14 +14,15 @@ struct aabbi_pool {
     aabbi_monitor_t monitor;
     aabbi_job_fn *job;
     void *data;
-    atomic_uint unclaimed, unfinished;
-    atomic_bool closing;
+    aabbi_atomic_t unclaimed, unfinished, closing;
     uint32_t thread_count;
     aabbi_thread_t threads[AABB_MAX_WORKERS];
 };
 
-static bool has_news(aabbi_pool_t *pool) { return pool->unclaimed || pool->closing; }
-static bool is_finished(aabbi_pool_t *pool) { return !pool->unfinished; }
+static bool has_news(aabbi_pool_t *pool) {
+    return aabbi_atomic_load(&pool->unclaimed) || aabbi_atomic_load(&pool->closing);
+}
+static bool is_finished(aabbi_pool_t *pool) { return !aabbi_atomic_load(&pool->unfinished); }
 
 static void await(aabbi_pool_t *pool, bool (*condition)(aabbi_pool_t *)) {
     for (uint32_t spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
@@ -42,17 +42,16 @@ static void announce(aabbi_pool_t *pool) {
 }
 
 static void run_jobs(aabbi_pool_t *pool) {
-    for (unsigned left = pool->unclaimed; left;) {
-        if (!atomic_compare_exchange_weak(&pool->unclaimed, &left, left - 1)) continue;
-        pool->job(pool->data, left - 1);
-        if (atomic_fetch_sub(&pool->unfinished, 1) == 1) announce(pool);
-        left = pool->unclaimed;
+    for (uint64_t left; (left = aabbi_atomic_load(&pool->unclaimed)) != 0;) {
+        if (!aabbi_atomic_replace(&pool->unclaimed, left, left - 1)) continue;
+        pool->job(pool->data, (uint32_t)left - 1);
+        if (aabbi_atomic_add(&pool->unfinished, UINT64_MAX /* -1 */) == 1) announce(pool);
     }
 }
 
 static aabbi_thread_result_t AABB_THREAD_CALL serve(void *context) {
     aabbi_pool_t *pool = context;
-    while (!pool->closing) {
+    while (!aabbi_atomic_load(&pool->closing)) {
         await(pool, has_news);
         run_jobs(pool);
     }
@@ -63,8 +62,8 @@ void aabbi_pool_run(void *context, aabbi_job_fn *job, void *data, uint32_t count
     aabbi_pool_t *pool = context;
     pool->job = job;
     pool->data = data;
-    pool->unfinished = count;
-    pool->unclaimed = count;
+    aabbi_atomic_store(&pool->unfinished, count);
+    aabbi_atomic_store(&pool->unclaimed, count);
     announce(pool);
     run_jobs(pool);
     await(pool, is_finished);
@@ -88,7 +87,7 @@ aabbi_pool_t *aabbi_pool_create(aabbi_allocator_t *allocator, uint32_t thread_co
 }
 
 void aabbi_pool_destroy(aabbi_allocator_t *allocator, aabbi_pool_t *pool) {
-    pool->closing = true;
+    aabbi_atomic_store(&pool->closing, true);
     announce(pool);
     for (uint32_t i = 0; i < pool->thread_count; i++) aabbi_thread_join(pool->threads[i]);
     aabbi_monitor_destroy(&pool->monitor);

@@ -2,15 +2,13 @@
  * to phase a worker tends to meet the data that is already in its cache. */
 #include "base/workers.h"
 
-#include <stdatomic.h>
-
 #include "base/cpu.h"
 
 /* Fewer items than this are done sooner than another thread can be called in. */
 enum { MIN_ITEMS_PER_WORKER = 2048 };
 
 typedef struct share {
-    _Alignas(AABB_CACHE_LINE) atomic_uint next;
+    _Alignas(AABB_CACHE_LINE) aabbi_atomic_t next;
     uint32_t end;
 } share_t;
 
@@ -28,8 +26,8 @@ static void work(void *data, uint32_t worker) {
     aabbi_set_float_mode(phase->float_mode);
     for (uint32_t turn = 0; turn < phase->worker_count; turn++) {
         share_t *share = &phase->shares[(worker + turn) % phase->worker_count];
-        for (uint32_t task = share->next++; task < share->end; task = share->next++)
-            phase->task(phase->data, task, worker);
+        for (uint64_t task; (task = aabbi_atomic_add(&share->next, 1)) < share->end;)
+            phase->task(phase->data, (uint32_t)task, worker);
     }
     aabbi_set_float_mode(own_mode);
 }
@@ -39,7 +37,7 @@ static AABB_NOINLINE void run_in_parallel(const aabbi_workers_t *workers, uint32
     phase_t phase = {
         .task = task, .data = data, .float_mode = aabbi_float_mode(), .worker_count = worker_count};
     for (uint32_t i = 0; i < worker_count; i++) {
-        atomic_init(&phase.shares[i].next, (uint32_t)((uint64_t)task_count * i / worker_count));
+        aabbi_atomic_store(&phase.shares[i].next, (uint64_t)task_count * i / worker_count);
         phase.shares[i].end = (uint32_t)((uint64_t)task_count * (i + 1) / worker_count);
     }
     workers->parallel_for(workers->context, work, &phase, worker_count);
@@ -63,8 +61,8 @@ void aabbi_workers_run(const aabbi_workers_t *workers, uint64_t item_count, aabb
 
 void aabbi_workers_try_run(const aabbi_workers_t *workers, uint64_t item_count, aabbi_task_fn *task,
                            void *data, uint32_t task_count) {
-    const bool has_workers =
-        aabbi_workers_for(workers, item_count) > 1 && !atomic_exchange(workers->are_taken, true);
+    const bool has_workers = aabbi_workers_for(workers, item_count) > 1 &&
+                             aabbi_atomic_replace(workers->are_taken, false, true);
     aabbi_workers_run(workers, has_workers ? item_count : 0, task, data, task_count);
-    if (has_workers) atomic_store(workers->are_taken, false);
+    if (has_workers) aabbi_atomic_store(workers->are_taken, false);
 }

@@ -2,15 +2,14 @@
 #ifndef AABB_BASE_WORKERS_H
 #define AABB_BASE_WORKERS_H
 
-#include <stdatomic.h>
-
+#include "base/atomic.h"
 #include "base/pool.h"
 
 typedef struct aabbi_workers {
     uint32_t count; /* At least 1. */
     void (*parallel_for)(void *context, aabbi_job_fn *job, void *data, uint32_t count);
     void *context;
-    atomic_bool *are_taken; /* By a call that others may run beside. */
+    aabbi_atomic_t *are_taken; /* By a call that others may run beside. */
 } aabbi_workers_t;
 
 /* No two tasks run at once under one `worker`, so it can index scratch space. */

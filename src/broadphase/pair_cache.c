@@ -7,8 +7,6 @@
  *
  * More padding means fewer joins but more pairs. The last join's counts say what is best, which in
  * a fast or dense crowd is none. */
-#include <stdatomic.h>
-
 #include "broadphase/group.h"
 
 enum {
@@ -45,7 +43,7 @@ typedef struct pass {
     uint32_t capacity;
     uint32_t old_count; /* The pairs that earlier steps found. */
     int probing_side;
-    atomic_ullong count;
+    aabbi_atomic_t count;
 } pass_t;
 
 static aabbi_group_t *group_on(const pass_t *pass, int side) {
@@ -56,8 +54,7 @@ static aabbi_group_t *group_on(const pass_t *pass, int side) {
 
 static bool store(void *data, aabbi_pair_batch_t *batch) {
     pass_t *pass = data;
-    const uint64_t first =
-        atomic_fetch_add_explicit(&pass->count, batch->count, memory_order_relaxed);
+    const uint64_t first = aabbi_atomic_add(&pass->count, batch->count);
     if (first + batch->count > pass->capacity) return false;
     cached_pair_t *pairs = pass->pairs + first;
     const uint32_t *firsts = batch->sides[pass->probing_side],
@@ -114,7 +111,7 @@ static bool fill(pass_t *pass) {
     const bool has_memory =
         aabbi_bvh_join(&group_on(pass, 0)->tree, &group_on(pass, 1)->tree, &join);
     cache->work = join.work;
-    cache->found = pass->count;
+    cache->found = aabbi_atomic_load(&pass->count);
     return has_memory;
 }
 
@@ -251,10 +248,11 @@ static bool update_cache(pass_t *pass) {
     aabbi_pair_cache_t *cache = pass->cache;
     if (use_slack(cache, pass->request->join.cull->depth)) {
         cache->wait = 0;
-        pass->count = pass->old_count = cache->count;
+        pass->old_count = cache->count;
+        aabbi_atomic_store(&pass->count, cache->count);
         if (reserve_pairs(pass, 0) &&
             (!pass->broadphase->colliders->exempt_count || probe_for_exempt(pass)) &&
-            pass->count <= pass->capacity)
+            aabbi_atomic_load(&pass->count) <= pass->capacity)
             return true;
     }
     if (cache->wait) {
@@ -265,15 +263,16 @@ static bool update_cache(pass_t *pass) {
     cache->horizon = cache->work < MIN_CACHED_JOIN ? 0 : best_horizon(pass);
     if (!cache->horizon) return false;
     cache->wait = FAILURE_WAIT; /* Until a step has made use of it. */
-    pass->count = pass->old_count = 0;
+    pass->old_count = 0;
+    aabbi_atomic_store(&pass->count, 0);
     pass->probing_side = 0;
     return reserve_pairs(pass, rate * ((float)cache->horizon + spare_steps)) && fill(pass) &&
-           pass->count <= pass->capacity;
+           aabbi_atomic_load(&pass->count) <= pass->capacity;
 }
 
 static bool count_and_pass_on(void *data, aabbi_pair_batch_t *batch) {
     pass_t *pass = data;
-    atomic_fetch_add_explicit(&pass->count, batch->count, memory_order_relaxed);
+    aabbi_atomic_add(&pass->count, batch->count);
     return pass->request->join.found(pass->request->join.data, batch);
 }
 
@@ -286,7 +285,7 @@ bool aabbi_join_groups(aabbi_broadphase_t *broadphase, aabbi_group_join_t *reque
     pass.cache = cache;
     cache->next_step = broadphase->step_count + 1;
     if (update_cache(&pass)) {
-        cache->count = (uint32_t)pass.count;
+        cache->count = (uint32_t)aabbi_atomic_load(&pass.count);
         request->join.work = cache->work / (cache->horizon + 1);
         aabbi_workers_run(&broadphase->context->workers, cache->count, check_task, &pass,
                           (cache->count + PAIRS_PER_TASK - 1) / PAIRS_PER_TASK);
@@ -295,9 +294,10 @@ bool aabbi_join_groups(aabbi_broadphase_t *broadphase, aabbi_group_join_t *reque
     aabbi_join_t join = request->join;
     join.found = count_and_pass_on;
     join.data = &pass;
-    pass.count = cache->horizon = 0;
+    cache->horizon = 0;
+    aabbi_atomic_store(&pass.count, 0);
     const bool has_memory = aabbi_bvh_join(trees[0], trees[1], &join);
     request->join.work = cache->work = join.work;
-    cache->found = pass.count;
+    cache->found = aabbi_atomic_load(&pass.count);
     return has_memory;
 }

@@ -167,7 +167,7 @@ void aabbi_bvh_build(aabbi_bvh_t *tree, const aabbi_bvh_source_t *source, uint32
             order_by_str(&level, level.below.boxes, NULL, count, points);
         }
         count = node_count;
-        level.above.boxes[count] = aabbi_empty_boxes[0];
+        level.above.boxes[count] = aabbi_empty.boxes[0];
         level = (level_t){tree,        source,           level.above,
                           level.below, level.first_node, level.first_node + count,
                           AABB_FANOUT};

@@ -41,13 +41,13 @@ AABB_INLINE aabb_box_t aabbi_bounds_of_node(const aabbi_node_t *node, bool is_2d
  * empties the others. Returns their bounds. */
 AABB_INLINE aabb_box_t aabbi_gather_boxes(aabbi_node_t *node, uint32_t used,
                                           const aabb_box_t *boxes, int axis_count) {
-    aabbi_corners_t all = aabbi_load_corners(aabbi_empty_boxes);
+    aabbi_corners_t all = aabbi_load_corners(aabbi_empty.boxes);
     AABB_UNROLL
     for (uint32_t first = 0; first < AABB_FANOUT; first += LANE_COUNT) {
         lanes_t lows[4], highs[4];
         AABB_UNROLL
         for (uint32_t i = 0; i < LANE_COUNT; i++) {
-            const aabb_box_t *const choices[2] = {aabbi_empty_boxes,
+            const aabb_box_t *const choices[2] = {aabbi_empty.boxes,
                                                   &boxes[node->children[first + i]]};
             const aabbi_corners_t corners = aabbi_load_corners(choices[used >> (first + i) & 1]);
             lows[i] = corners.min;

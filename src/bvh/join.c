@@ -3,8 +3,6 @@
  * kernel sees long batches, and the scratch space is one batch a level. */
 #include "bvh/kernel.h"
 
-#include <stdatomic.h>
-
 enum {
     SIZE_SAMPLES = 4,
     WORK_PER_NODE = 12, /* What pairing up its entries costs, in tests of one probe. */
@@ -155,8 +153,8 @@ typedef struct driver {
     char *workspaces;
     size_t workspace_size;
     aabbi_branches_t branches; /* Also keeps what follows off the cache line of the above. */
-    atomic_ullong work;
-    atomic_bool ended;
+    aabbi_atomic_t work;
+    aabbi_atomic_t ended;
 } driver_t;
 
 /* Pairs an entry with the root of the second tree. */
@@ -197,7 +195,7 @@ static void join_probes(const driver_t *driver, descent_t *join, uint32_t task,
 
 static void run_task(void *data, uint32_t task, uint32_t worker) {
     driver_t *driver = data;
-    if (atomic_load_explicit(&driver->ended, memory_order_relaxed)) return;
+    if (aabbi_atomic_load(&driver->ended)) return;
     const aabbi_bvh_t *a = driver->trees[0], *b = driver->trees[1];
     workspace_t *workspace = (void *)(driver->workspaces + worker * driver->workspace_size);
     descent_t join = {.request = driver->request,
@@ -207,8 +205,8 @@ static void run_task(void *data, uint32_t task, uint32_t worker) {
                       .is_cold = b->node_count > AABB_CACHED_NODES,
                       .is_2d = b->is_2d};
     (a ? join_branch : join_probes)(driver, &join, task, workspace->frontiers);
-    atomic_fetch_add_explicit(&driver->work, join.work, memory_order_relaxed);
-    if (join.ended) atomic_store_explicit(&driver->ended, true, memory_order_relaxed);
+    aabbi_atomic_add(&driver->work, join.work);
+    if (join.ended) aabbi_atomic_store(&driver->ended, true);
 }
 
 static bool drive(const aabbi_bvh_t *a, const aabbi_bvh_item_t *probes, uint32_t probe_count,
@@ -228,8 +226,8 @@ static bool drive(const aabbi_bvh_t *a, const aabbi_bvh_item_t *probes, uint32_t
     driver.depth = (a ? a->height : 0) + b->height + 1;
     driver.workspace_size = sizeof(workspace_t) + driver.depth * sizeof(aabbi_frontier_t) +
                             (a ? 0 : PROBES_PER_TASK / AABB_FANOUT * sizeof(aabbi_node_t));
-    atomic_init(&driver.work, 0);
-    atomic_init(&driver.ended, false);
+    aabbi_atomic_store(&driver.work, 0);
+    aabbi_atomic_store(&driver.ended, false);
     if (a) aabbi_tree_branches(a, worker_count, &driver.branches);
 
     const aabbi_scope_t scope = aabbi_open_scope(&context->arena);
@@ -239,7 +237,7 @@ static bool drive(const aabbi_bvh_t *a, const aabbi_bvh_item_t *probes, uint32_t
     aabbi_workers_run(&context->workers, size, run_task, &driver,
                       a ? driver.branches.count
                         : (probe_count + PROBES_PER_TASK - 1) / PROBES_PER_TASK);
-    request->work += driver.work;
+    request->work += aabbi_atomic_load(&driver.work);
     aabbi_close_scope(&context->arena, scope);
     return true;
 }

@@ -52,9 +52,12 @@ _Static_assert(AABB_MAX_SLOTS <= AABB_EXEMPT, "no id has the bit");
 typedef aabbi_bvh_item_t aabbi_entry_t;
 
 /* Fills an unused entry. It meets nothing, and adds nothing to a union. The second is for reading
- * past the first. */
-static const aabb_box_t aabbi_empty_boxes[2] = {
-    {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}}};
+ * past the first. It runs from +infinity to -infinity, spelled in bits since MSVC may not take
+ * INFINITY for a constant. */
+static const union {
+    uint32_t bits[6];
+    aabb_box_t boxes[2];
+} aabbi_empty = {{0x7F800000, 0x7F800000, 0x7F800000, 0xFF800000, 0xFF800000, 0xFF800000}};
 
 AABB_INLINE aabb_box_t aabbi_node_box(const aabbi_node_t *node, uint32_t entry) {
     return aabbi_box_of(&node->children[entry]);
@@ -95,7 +98,7 @@ AABB_INLINE void aabbi_node_set_entry(aabbi_node_t *node, uint32_t entry,
 }
 
 AABB_INLINE void aabbi_node_clear_entry(aabbi_node_t *node, uint32_t entry) {
-    aabbi_node_set_entry(node, entry, &(aabbi_entry_t){.box = aabbi_empty_boxes[0]});
+    aabbi_node_set_entry(node, entry, &(aabbi_entry_t){.box = aabbi_empty.boxes[0]});
 }
 
 AABB_INLINE void aabbi_node_clear(aabbi_node_t *node) {

@@ -40,7 +40,7 @@ static uint32_t gather(aabbi_bvh_t *tree, uint32_t node, grandchildren_t *all) {
         }
         aabbi_tree_give_node(tree, child);
     }
-    all->boxes[count] = aabbi_empty_boxes[0];
+    all->boxes[count] = aabbi_empty.boxes[0];
     all->count = count;
     return child_count;
 }

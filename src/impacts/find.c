@@ -4,8 +4,6 @@
 #include "impacts/impacts.h"
 #include "math/path.h"
 
-#include <stdatomic.h>
-
 typedef struct record {
     uint64_t other; /* A cell's reference, or AABB_FIRST_SLOT_REF and a sort key. */
     uint32_t self;
@@ -13,7 +11,7 @@ typedef struct record {
 } record_t;
 
 typedef struct finder {
-    _Alignas(AABB_CACHE_LINE) atomic_ullong count; /* Goes on past the capacity. */
+    _Alignas(AABB_CACHE_LINE) aabbi_atomic_t count; /* Goes on past the capacity. */
     uint64_t capacity;
     record_t *records;
     const aabbi_colliders_t *colliders;
@@ -21,13 +19,12 @@ typedef struct finder {
 } finder_t;
 
 static bool is_over_limit(const finder_t *finder) {
-    return atomic_load_explicit(&finder->count, memory_order_relaxed) >
-           finder->colliders->context->max_contacts;
+    return aabbi_atomic_load(&finder->count) > finder->colliders->context->max_contacts;
 }
 
 static void add_records(finder_t *finder, const record_t *records, uint32_t count) {
     if (!count) return;
-    const uint64_t first = atomic_fetch_add_explicit(&finder->count, count, memory_order_relaxed);
+    const uint64_t first = aabbi_atomic_add(&finder->count, count);
     if (first + count <= finder->capacity)
         memcpy(finder->records + first, records, count * sizeof *records);
 }
@@ -179,7 +176,7 @@ static collide_impact_t name_impact(const finder_t *finder, const record_t *reco
 
 static bool list_in_order(const finder_t *finder, aabbi_impact_plan_t *plan) {
     aabbi_arena_t *arena = &finder->colliders->context->arena;
-    const uint32_t count = plan->count = (uint32_t)finder->count;
+    const uint32_t count = plan->count = (uint32_t)aabbi_atomic_load(&finder->count);
     plan->items = aabbi_take_scratch(arena, "impacts", (uint64_t)count * sizeof *plan->items);
     uint64_t *keys =
         plan->items ? aabbi_take_scratch(arena, "their order", 2ULL * count * sizeof *keys) : NULL;
@@ -204,17 +201,18 @@ collide_status_t aabbi_find_impacts(aabbi_broadphase_t *broadphase,
     finder_t finder = {.colliders = colliders, .contacts = contacts};
     const aabbi_scope_t scope = aabbi_open_scope(&context->arena);
     /* If there are more than were expected, the search runs again. */
-    for (finder.capacity = 2ULL * expected + 256;; finder.capacity = finder.count) {
+    for (finder.capacity = 2ULL * expected + 256;;
+         finder.capacity = aabbi_atomic_load(&finder.count)) {
         finder.records = aabbi_take_scratch(&context->arena, "found impacts",
                                             finder.capacity * sizeof *finder.records);
-        atomic_init(&finder.count, 0);
+        aabbi_atomic_store(&finder.count, 0);
         if (!finder.records || !aabbi_broadphase_find_paths(broadphase, keep_impacts, &finder))
             return COLLIDE_ERROR_MEMORY;
         if (aabbi_has_cells_on(contacts->grids, COLLIDE_ALL))
             aabbi_workers_run(&context->workers, (uint64_t)colliders->swept_count * ITEMS_PER_CAST,
                               cast_at_cells, &finder, aabbi_page_count(colliders->slot_count));
         if (is_over_limit(&finder)) return COLLIDE_ERROR_LIMIT;
-        if (finder.count <= finder.capacity) break;
+        if (aabbi_atomic_load(&finder.count) <= finder.capacity) break;
         aabbi_close_scope(&context->arena, scope);
     }
     return list_in_order(&finder, plan) ? COLLIDE_OK : COLLIDE_ERROR_MEMORY;

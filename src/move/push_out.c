@@ -24,7 +24,7 @@ typedef struct lengths {
     float on[AABB_AXES];
 } lengths_t;
 
-static const lengths_t endless = {{INFINITY, INFINITY, INFINITY}};
+static lengths_t endless(void) { return (lengths_t){{INFINITY, INFINITY, INFINITY}}; }
 
 /* The length at which the collider has left a solid that it overlaps on the way. */
 static float exit_on(const escape_t *escape, const aabbi_faces_t *solid, int axis) {
@@ -88,7 +88,7 @@ static double keep_next_lengths(void *context, const aabbi_obstacle_t *obstacle)
 /* A neighbour is left only by a push that some solid of the start calls for. */
 static lengths_t round_up(const escape_t *escape, lengths_t tried, lengths_t exits) {
     const aabbi_move_context_t *move = &escape->move;
-    length_search_t search = {escape, tried, exits, endless};
+    length_search_t search = {escape, tried, exits, endless()};
     for (int axis = 0; axis < AABB_AXES; axis++)
         search.least.on[axis] -= (float)(2 * move->start.skin[axis]);
     aabbi_visit_obstacles(&move->cache, &move->start.faces, aabbi_still, keep_next_lengths,
@@ -145,7 +145,7 @@ static bool is_preferred(aabb_vec_t push, aabb_vec_t other) {
 /* Returns the lengths, each longer than the push's, of which a longer push must have one. */
 static lengths_t try_push(escape_t *escape, lengths_t lengths) {
     const aabb_vec_t push = push_of(escape, lengths);
-    if (!aabb_is_valid(aabb_translate(escape->move.box, push))) return endless;
+    if (!aabb_is_valid(aabb_translate(escape->move.box, push))) return endless();
     survey_t survey = {.escape = escape, .push = lengths, .body = body_after(escape, push)};
     aabbi_visit_obstacles(&escape->move.cache, &survey.body.faces, aabbi_still, keep_farthest,
                           &survey);
@@ -154,7 +154,7 @@ static lengths_t try_push(escape_t *escape, lengths_t lengths) {
     if (length_squared(lengths) < escape->bound || is_preferred(push, escape->best))
         escape->best = push;
     escape->bound = length_squared(lengths);
-    return endless;
+    return endless();
 }
 
 /* ---- The search ---- */
@@ -162,7 +162,7 @@ static lengths_t try_push(escape_t *escape, lengths_t lengths) {
 /* Tries the pushes that differ from this one on `axis` and those before it. Returns the like of
  * try_push(), for the later axes. */
 static lengths_t sweep(escape_t *escape, lengths_t push, int axis) {
-    lengths_t least = endless;
+    lengths_t least = endless();
     while (push.on[axis] < INFINITY && length_squared(push) <= escape->bound) {
         const lengths_t exits = axis ? sweep(escape, push, axis - 1) : try_push(escape, push);
         for (int later = axis + 1; later < AABB_AXES; later++)

@@ -1,7 +1,9 @@
 /* The segments of a move: going as far as a block, and sliding along it or bouncing off it. */
 #include "move/context.h"
 
-static const aabbi_block_t no_block = {.time = 1, .urgency = HUGE_VAL, .ref = AABB_NO_REF};
+static aabbi_block_t no_block(void) {
+    return (aabbi_block_t){.time = 1, .urgency = HUGE_VAL, .ref = AABB_NO_REF};
+}
 
 typedef struct block_search {
     const aabbi_body_t *body;
@@ -36,14 +38,14 @@ bool aabbi_find_firm_blocker(const aabbi_move_context_t *move, const aabbi_body_
                              aabbi_face_t face, aabbi_obstacle_t *blocker) {
     double delta[AABB_AXES] = {0};
     delta[face.axis] = aabbi_sign(face.side) * aabbi_probe_length(body, face.axis);
-    block_search_t search = {body, delta, move->feet, no_block, blocker};
+    block_search_t search = {body, delta, move->feet, no_block(), blocker};
     aabbi_visit_obstacles(&move->cache, &body->faces, delta, keep_soonest_firm, &search);
     return search.first.ref != AABB_NO_REF;
 }
 
 aabbi_block_t aabbi_first_block(const aabbi_move_context_t *move, const aabbi_body_t *body,
                                 const double delta[AABB_AXES], aabbi_obstacle_t *blocker) {
-    block_search_t search = {body, delta, move->feet, no_block, blocker};
+    block_search_t search = {body, delta, move->feet, no_block(), blocker};
     aabbi_visit_obstacles(&move->cache, &body->faces, delta, keep_soonest, &search);
     return search.first;
 }
@@ -92,7 +94,8 @@ aabbi_segment_t *aabbi_advance(const aabbi_move_context_t *move, aabbi_path_t *p
                                aabbi_face_t face, double distance, const aabbi_block_t *block) {
     double delta[AABB_AXES] = {0};
     delta[face.axis] = aabbi_sign(face.side) * distance;
-    return aabbi_add_segment(move, path, delta, block ? block : &no_block);
+    const aabbi_block_t none = no_block();
+    return aabbi_add_segment(move, path, delta, block ? block : &none);
 }
 
 void aabbi_join_segments(aabbi_path_t *path, uint32_t count) {

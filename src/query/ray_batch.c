@@ -13,7 +13,7 @@ typedef struct batch {
     const aabb_vec_t *origins, *deltas;
     collide_cast_t *firsts;
     size_t count, rays_per_task;
-    atomic_size_t hit_count;
+    aabbi_atomic_t hit_count;
 } batch_t;
 
 typedef struct flight {
@@ -74,7 +74,7 @@ static void cast_rays(void *data, uint32_t task, uint32_t worker) {
         }
         if (turn < count) begin_ray(batch, first + turn, flight);
     }
-    atomic_fetch_add_explicit(&batch->hit_count, hit_count, memory_order_relaxed);
+    aabbi_atomic_add(&batch->hit_count, hit_count);
 }
 
 size_t collide_world_raycast_many(const collide_world_t *world, const aabb_vec_t *origins,
@@ -95,5 +95,5 @@ size_t collide_world_raycast_many(const collide_world_t *world, const aabb_vec_t
     aabbi_workers_try_run(&world->context.workers, (uint64_t)count * ITEMS_PER_RAY, cast_rays,
                           &batch,
                           (uint32_t)((count + batch.rays_per_task - 1) / batch.rays_per_task));
-    return batch.hit_count;
+    return (size_t)aabbi_atomic_load(&batch.hit_count);
 }
