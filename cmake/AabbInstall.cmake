@@ -10,14 +10,20 @@ if(BUILD_SHARED_LIBS)
 else()
   set(aabb_kind static)
 endif()
-install(TARGETS aabb EXPORT aabb-${aabb_kind} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(EXPORT aabb-${aabb_kind} NAMESPACE aabb:: DESTINATION ${aabb_cmake_dir})
-install(DIRECTORY include/aabb TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
+install(TARGETS aabb EXPORT aabb-${aabb_kind}
+  RUNTIME COMPONENT Runtime
+  LIBRARY COMPONENT Runtime NAMELINK_COMPONENT Development
+  ARCHIVE COMPONENT Development
+  FRAMEWORK DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT Runtime
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT aabb-${aabb_kind} NAMESPACE aabb:: DESTINATION ${aabb_cmake_dir}
+  COMPONENT Development)
+install(DIRECTORY include/aabb TYPE INCLUDE COMPONENT Development)
+install(FILES LICENSE TYPE DOC COMPONENT Runtime)
 
 write_basic_package_version_file(aabb-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/aabb-config.cmake ${PROJECT_BINARY_DIR}/aabb-config-version.cmake
-  DESTINATION ${aabb_cmake_dir})
+  DESTINATION ${aabb_cmake_dir} COMPONENT Development)
 
 # aabb.pc finds the prefix from its own place, unless the libdir is absolute and so cannot move.
 if(IS_ABSOLUTE "${CMAKE_INSTALL_LIBDIR}")
@@ -28,14 +34,22 @@ else()
 endif()
 cmake_path(APPEND aabb_pc_libdir "\${prefix}" "${CMAKE_INSTALL_LIBDIR}")
 cmake_path(APPEND aabb_pc_includedir "\${prefix}" "${CMAKE_INSTALL_INCLUDEDIR}")
-configure_file(cmake/aabb.pc.in aabb.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/aabb.pc DESTINATION ${aabb_pkgconfig_dir})
+if(APPLE AND CMAKE_FRAMEWORK)
+  set(aabb_pc_link "-F\${libdir} -framework aabb")
+else()
+  set(aabb_pc_link "-L\${libdir} -l$<TARGET_FILE_BASE_NAME:aabb>")
+endif()
+configure_file(cmake/aabb.pc.in aabb.pc.in @ONLY)
+set(aabb_pc ${PROJECT_BINARY_DIR}/pkgconfig/$<CONFIG>/aabb.pc)
+file(GENERATE OUTPUT ${aabb_pc} INPUT ${PROJECT_BINARY_DIR}/aabb.pc.in)
+install(FILES ${aabb_pc} DESTINATION ${aabb_pkgconfig_dir} COMPONENT Development)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
   set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
   set(CPACK_SOURCE_GENERATOR TGZ)
   set(CPACK_SOURCE_IGNORE_FILES "/[.]git/" "${PROJECT_SOURCE_DIR}/build")
+  set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/AabbSourcePackage.cmake)
   set(CPACK_VERBATIM_VARIABLES ON)
   include(CPack)
 endif()

@@ -3,7 +3,16 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   cmake_minimum_required(VERSION 3.21)
   project(aabb_golden C)
   enable_testing()
-  add_subdirectory(../.. libaabb)
+  if(AABB_OBJECT) # aabb.c, compiled already.
+    include(../../cmake/AabbFlags.cmake)
+    add_library(aabb INTERFACE)
+    add_library(aabb::aabb ALIAS aabb)
+    target_include_directories(aabb INTERFACE ../../include)
+    target_link_libraries(aabb INTERFACE ${AABB_OBJECT} -pthread)
+  else()
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}) # A DLL goes beside the program.
+    add_subdirectory(../.. libaabb)
+  endif()
 endif()
 
 # Only the making of the inputs is shielded from those flags.
@@ -12,7 +21,8 @@ target_link_libraries(aabb_golden_random PUBLIC aabb::aabb)
 aabb_exact_floats(aabb_golden_random)
 
 add_executable(aabb_golden golden.c ../abi/layout.c ../support/abort.c ../support/digest.c
-  ../support/script.c ../support/script_additions.c ../support/script_ask.c ../support/script_levels.c ../support/saved.c)
+  ../support/script.c ../support/script_additions.c ../support/script_ask.c
+  ../support/script_levels.c ../support/saved.c)
 target_include_directories(aabb_golden PRIVATE ../support)
 target_link_libraries(aabb_golden PRIVATE aabb_golden_random $<$<NOT:$<BOOL:${WIN32}>>:m>)
 aabb_warnings(aabb_golden)

@@ -54,7 +54,9 @@ static bool check(const char *kernel, uint32_t threads) {
 }
 
 int main(void) {
-    REQUIRE(fesetenv(FE_DFL_ENV) == 0); /* Linking with -ffast-math makes it flush denormals. */
+#ifndef _MSC_VER /* Linking with -ffast-math makes a program flush denormals. */
+    REQUIRE(fesetenv(FE_DFL_ENV) == 0);
+#endif
     bool ok = true;
     for (uint32_t i = 0; collide_kernel_name(i); i++) ok &= check(collide_kernel_name(i), 1);
     ok &= check(collide_kernel_name(0), 2);

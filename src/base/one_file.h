@@ -1,0 +1,31 @@
+/* The start of aabb.c, which is compiled with no flags of ours. These pragmas stand in for those of
+ * cmake/AabbFlags.cmake. No other build includes this file. */
+#ifndef AABB_BASE_ONE_FILE_H
+#define AABB_BASE_ONE_FILE_H
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC push_options
+#define AABB_END_OF_FILE _Pragma("GCC pop_options")
+#pragma GCC optimize("fp-contract=off")
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
+#pragma GCC optimize("O3") /* The loops over columns are written to be vectorised. */
+#endif
+
+/* On Windows, GCC spills AVX registers to a stack that it has not aligned for them. */
+#if defined(_WIN32) && !defined(AABB_NO_AVX2)
+#define AABB_NO_AVX2
+#endif
+
+/* Clang would use NEON, which flushes denormals on 32-bit Arm. */
+#elif defined(__clang__) && defined(__arm__) && defined(__ARM_NEON)
+#pragma clang attribute push(__attribute__((target("no-neon"))), apply_to = function)
+#define AABB_END_OF_FILE _Pragma("clang attribute pop")
+#else
+#define AABB_END_OF_FILE
+#endif
+
+#if defined(_WIN32) && !defined(_CRT_SECURE_NO_WARNINGS)
+#define _CRT_SECURE_NO_WARNINGS /* For fopen. */
+#endif
+
+#endif
