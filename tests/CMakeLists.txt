@@ -60,10 +60,15 @@ target_include_directories(aabb_test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR}
 target_link_libraries(aabb_test_support PUBLIC aabb_test_model ${CMOCKA_LIBRARIES} -pthread)
 aabb_test_flags(aabb_test_support)
 
+find_package(cJSON CONFIG QUIET)
+if(TARGET cjson)
+  set(optional_topics tiled)
+endif()
+
 # The slowest first, so that a parallel run ends evenly.
 foreach(topic IN ITEMS step whole_games deferred_moves trees memory threads limits snapshot walks queries pairs
     slope_walks bulk symmetry controller slopes grids engine baselines move_faults
-    debug box_file boxes casts errors move platforms push_out validators world)
+    debug box_file boxes casts errors move platforms push_out validators world ${optional_topics})
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)
   aabb_test_flags(aabb_test_${topic})
@@ -71,8 +76,14 @@ foreach(topic IN ITEMS step whole_games deferred_moves trees memory threads limi
 endforeach()
 
 set(demo ${PROJECT_SOURCE_DIR}/docs/examples/demo)
-target_sources(aabb_test_box_file PRIVATE ${demo}/box_file.c)
+target_sources(aabb_test_box_file PRIVATE ${demo}/box_file.c ${demo}/columns.c ${demo}/fields.c)
 target_include_directories(aabb_test_box_file PRIVATE ${demo})
+if(TARGET cjson)
+  set(platformer ${PROJECT_SOURCE_DIR}/docs/examples/platformer)
+  target_sources(aabb_test_tiled PRIVATE ${platformer}/level.c)
+  target_include_directories(aabb_test_tiled PRIVATE ${platformer})
+  target_link_libraries(aabb_test_tiled PRIVATE cjson)
+endif()
 target_sources(aabb_test_memory PRIVATE ../bench/scenes.c ../bench/peers/aabb.c)
 target_include_directories(aabb_test_memory PRIVATE ../bench)
 target_sources(aabb_test_trees PRIVATE ../bench/scenes.c ../bench/peers/aabb.c)

@@ -10,15 +10,20 @@ function(aabb_example name)
   add_test(NAME example_${name} COMMAND aabb_${name})
 endfunction()
 
-aabb_example(demo demo/demo.c demo/box_file.c)
+aabb_example(demo demo/demo.c demo/box_file.c demo/columns.c demo/fields.c)
 aabb_example(bullets bullets.c)
 aabb_example(ecs ecs.c)
 aabb_example(rollback rollback.c)
+aabb_example(voxels voxels.c)
 
 find_package(SDL2 CONFIG QUIET)
-if(TARGET SDL2::SDL2)
-  aabb_program(platformer platformer/game.c platformer/main.c)
-  target_link_libraries(aabb_platformer PRIVATE $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2)
+find_package(cJSON CONFIG QUIET)
+if(TARGET SDL2::SDL2 AND TARGET cjson)
+  aabb_program(platformer platformer/game.c platformer/level.c platformer/main.c)
+  target_link_libraries(aabb_platformer
+    PRIVATE $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2 cjson)
+  target_compile_definitions(aabb_platformer
+    PRIVATE OWN_LEVEL="${CMAKE_CURRENT_SOURCE_DIR}/platformer/level.tmj")
   find_program(AABB_XVFB_RUN xvfb-run)
   if(AABB_XVFB_RUN)
     add_test(NAME example_platformer
@@ -30,7 +35,8 @@ if(TARGET SDL2::SDL2)
 endif()
 
 find_program(AABB_PYTHON python3)
-if(BUILD_SHARED_LIBS AND AABB_PYTHON)
+execute_process(COMMAND ${AABB_PYTHON} -c "import numpy" RESULT_VARIABLE lacks_numpy ERROR_QUIET)
+if(BUILD_SHARED_LIBS AND NOT lacks_numpy)
   add_test(NAME example_python
     COMMAND ${AABB_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/from_python.py $<TARGET_FILE:aabb>)
 endif()

@@ -1,5 +1,4 @@
-/* Reads a text file of boxes: six numbers a line for min and max, or four for x, y, width, height.
- */
+/* Reads a text table of boxes, one a row. ../README.md gives the format. */
 #ifndef DEMO_BOX_FILE_H
 #define DEMO_BOX_FILE_H
 
@@ -9,11 +8,13 @@ typedef struct box_file {
     aabb_box_t *boxes; /* To be freed. */
     size_t count;
     uint32_t dimensions;
-    char error[256]; /* Names the line and the cause. */
+    char layout[256]; /* Says which columns were read as what, and why. */
+    char error[256];  /* Names the line and the cause. */
 } box_file_t;
 
-bool box_file_read(const char *path, box_file_t *file);
+/* `columns` is NULL, or names to use in place of any header. */
+bool box_file_read(const char *path, const char *columns, box_file_t *file);
 /* `text` has a spare byte after its `size`, and is overwritten. */
-bool box_file_parse(char *text, size_t size, box_file_t *file);
+bool box_file_parse(char *text, size_t size, const char *columns, box_file_t *file);
 
 #endif

@@ -77,12 +77,13 @@ static bool build_level(demo_t *demo) {
     return ok;
 }
 
-static bool load_file(demo_t *demo, const char *path) {
+static bool load_file(demo_t *demo, const char *path, const char *columns) {
     box_file_t file;
-    if (!box_file_read(path, &file)) {
+    if (!box_file_read(path, columns, &file)) {
         (void)fprintf(stderr, "%s: %s\n", path, file.error);
         return false;
     }
+    puts(file.layout);
     bool ok = open_demo(demo, file.dimensions, file.count);
     for (size_t i = 0; ok && i < file.count; i++) {
         /* A hundredth of its size a frame, unless that would take it out of range. */
@@ -147,24 +148,41 @@ static bool play(const demo_t *demo) {
     return true;
 }
 
-int main(int argc, char **argv) {
-    const char *picture = "aabb_demo.svg";
-    if (argc > 2 && strcmp(argv[1], "--svg") == 0) {
-        picture = argv[2];
-        argc -= 2;
-        argv += 2;
+typedef struct arguments {
+    const char *picture, *columns, *file;
+} arguments_t;
+
+static bool read_arguments(char **words, arguments_t *arguments) {
+    for (; *words; words++) {
+        if (strcmp(*words, "--svg") == 0 && words[1])
+            arguments->picture = *++words;
+        else if (strcmp(*words, "--columns") == 0 && words[1])
+            arguments->columns = *++words;
+        else if (strncmp(*words, "--columns=", 10) == 0)
+            arguments->columns = *words + 10;
+        else if (**words != '-' && !arguments->file)
+            arguments->file = *words;
+        else
+            return false;
     }
-    if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
-        puts(
-            "usage: aabb_demo [--svg PICTURE] [FILE]\n"
-            "FILE has a box a line: six numbers for min and max, or four for x, y, width, height.");
+    return arguments->file || !arguments->columns;
+}
+
+int main(int argc, char **argv) {
+    arguments_t arguments = {.picture = "aabb_demo.svg"};
+    if (argc < 1 || !read_arguments(argv + 1, &arguments)) {
+        puts("usage: aabb_demo [--svg PICTURE] [--columns NAMES] [FILE]\n"
+             "FILE has a box a line. Its header names the columns, or NAMES does, as in\n"
+             "name,min_x,min_y,max_x,max_y. With neither, six numbers are min and max, and four\n"
+             "are x, y, width and height.");
         return 2;
     }
     demo_t demo = {0};
-    bool ok = (argc == 2 ? load_file(&demo, argv[1]) : build_level(&demo)) &&
+    bool ok = (arguments.file ? load_file(&demo, arguments.file, arguments.columns)
+                              : build_level(&demo)) &&
               collide_world_step(demo.world) == COLLIDE_OK;
     if (ok) print_pairs(demo.world);
-    const bool is_drawn = ok && draw(demo.world, argc == 1, picture);
+    const bool is_drawn = ok && draw(demo.world, !arguments.file, arguments.picture);
     ok = ok && play(&demo) && is_drawn;
     collide_world_destroy(demo.world);
     free(demo.movers);

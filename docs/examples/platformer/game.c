@@ -1,71 +1,31 @@
 #include "game.h"
 
-/* clang-format off */
-/* # wall, - ledge, / stairs, = ferry, c crate, o coin, @ player. */
-static const char map[ROWS][COLUMNS + 1] = {
-    "#                            #",
-    "#                            #",
-    "#                        o   #",
-    "#                       ---  #",
-    "#                            #",
-    "#                        o   #",
-    "#                       ---  #",
-    "#        o     o  o     c    #",
-    "#       /###=        #########",
-    "#      /####         #########",
-    "# @ o /#####         #########",
-    "############         #########",
-    "############         #########"};
-/* clang-format on */
-
 static const float run_speed = 3, jump_speed = 10.5f, gravity = 0.5f, ferry_speed = 1.5f;
-enum { STANDING = 28, CROUCHING = 18, STAIRS_PER_TILE = 4, FERRY_CROSSING = 128 /* Frames. */ };
+enum { CROUCHING = 18, FERRY_CROSSING = 128 /* Frames. */ };
 
 static const collide_mover_t walker = {.solid = SOLID,
                                        .one_way = LEDGE,
                                        .up = {0, -1, 0},
-                                       .step_height = (float)TILE / STAIRS_PER_TILE,
-                                       .snap = (float)TILE / STAIRS_PER_TILE,
+                                       .step_height = 8,
+                                       .snap = 8,
                                        .pushes = CRATE,
                                        .nudge = 4};
 
-static collide_id_t add(const game_t *game, aabb_rect_t rect, uint64_t layers) {
-    collide_collider_t collider = {.box = aabb_from_rect(rect), .layers = layers};
-    if (layers == PLAYER) collider.mask = COIN; /* So a move reports those that it passes. */
-    if (layers & (PLAYER | CRATE)) collider.flags = COLLIDE_DYNAMIC;
-    collide_id_t id = COLLIDE_NONE;
-    collide_world_add(game->world, &collider, &id);
-    return id;
-}
-
-static void add_tile(game_t *game, char tile, float x, float y) {
-    if (tile == '#') add(game, (aabb_rect_t){x, y, TILE, TILE}, SOLID);
-    if (tile == '-') add(game, (aabb_rect_t){x, y, TILE, 6}, LEDGE);
-    if (tile == '=') game->ferry = add(game, (aabb_rect_t){x, y, 3 * TILE, 12}, SOLID);
-    if (tile == '@')
-        game->player = add(game, (aabb_rect_t){x, y + TILE - STANDING, 20, STANDING}, PLAYER);
-    if (tile == 'c') game->crate = add(game, (aabb_rect_t){x, y + 8, 24, 24}, CRATE);
-    if (tile == 'o') add(game, (aabb_rect_t){x + 10, y + 10, 12, 12}, COIN);
-    game->coins += tile == 'o';
-    for (int i = 0; tile == '/' && i < STAIRS_PER_TILE; i++) {
-        const float side = walker.step_height, along = side * (float)i;
-        add(game, (aabb_rect_t){x + along, y + TILE, side, -along - side}, SOLID);
-    }
-}
-
-bool game_open(game_t *game) {
+bool game_open(game_t *game, const char *map, size_t size) {
     *game = (game_t){.world = collide_world_create(&(collide_options_t){.dimensions = 2})};
-    for (int row = 0; game->world && row < ROWS; row++)
-        for (int column = 0; column < COLUMNS; column++)
-            add_tile(game, map[row][column], (float)(column * TILE), (float)(row * TILE));
-    return game->world != NULL;
+    if (!level_load(&game->level, game->world, map, size)) return false;
+    game->player = game->level.players.ids[0];
+    collide_collider_t player = {0};
+    collide_world_get(game->world, game->player, &player);
+    game->start = player.box;
+    return true;
 }
 
 /* Crouches at once, and stands up as soon as there is room. The feet stay where they are. */
 static void set_stance(game_t *game, bool crouches) {
     collide_collider_t player;
     if (collide_world_get(game->world, game->player, &player) != COLLIDE_OK) return;
-    player.box.min.y = player.box.max.y - (crouches ? CROUCHING : STANDING);
+    player.box.min.y = player.box.max.y - (crouches ? CROUCHING : PLAYER_HEIGHT);
     collide_world_resize(game->world, game->player, player.box, &walker, NULL);
 }
 
@@ -84,16 +44,18 @@ static void move_player(game_t *game, int buttons) {
     if (move.normal.y != 0 || move.ground != COLLIDE_NONE) game->fall_speed = 0;
     game->ground = move.ground;
     game->frames_pushing += (move.flags & COLLIDE_PUSHED) != 0;
-    game->steps_climbed += (move.flags & COLLIDE_STEPPED) != 0;
+    game->frames_uphill += move.ground_normal.x * run < 0;
+    game->frames_downhill += move.ground_normal.x * run > 0;
     for (uint32_t i = 0; i < move.hit_count; i++) {
         game->frames_on_ledges += hits[i].id == move.ground && hits[i].layers == LEDGE;
-        if (hits[i].layers != COIN) continue;
-        collide_world_remove(game->world, hits[i].id);
+        collide_cell_t coin;
+        if (hits[i].layers != COIN || !collide_world_find_cell(game->world, hits[i].id, &coin))
+            continue;
+        collide_world_set_cell(game->world, coin.grid, coin.at, 0);
         game->coins_taken++;
     }
-    if (move.box.min.y > 2 * ROWS * TILE) { /* Down the pit, so in again from the top. */
-        collide_world_set_box(game->world, game->player,
-                              aabb_from_rect((aabb_rect_t){2 * TILE, 0, 20, STANDING}));
+    if (move.box.min.y > game->level.height + 8 * TILE) { /* Down a pit, so back to the start. */
+        collide_world_teleport(game->world, game->player, game->start);
         game->fall_speed = 0;
     }
 }
@@ -102,11 +64,15 @@ void game_frame(game_t *game, int buttons) {
     /* Platforms first, which carry their riders, and then the characters. */
     const float drift = game->frame++ / FERRY_CROSSING % 2 ? -ferry_speed : ferry_speed;
     size_t riders = 0;
-    collide_world_move_platform(game->world, game->ferry, (aabb_vec_t){drift, 0, 0}, PLAYER | CRATE,
-                                &walker, NULL, 0, &riders);
+    const actors_t *ferries = &game->level.ferries, *crates = &game->level.crates;
+    collide_world_move_platforms(game->world, ferries->ids, (size_t)ferries->count,
+                                 (aabb_vec_t){drift, 0, 0}, PLAYER | CRATE, &walker, NULL, 0,
+                                 &riders);
     game->frames_on_ferry += riders > 0;
     set_stance(game, buttons & DROP);
     move_player(game, buttons);
     collide_move_t fall;
-    collide_world_move(game->world, game->crate, (aabb_vec_t){0, 6, 0}, &walker, &fall, NULL, 0);
+    for (int i = 0; i < crates->count; i++)
+        collide_world_move(game->world, crates->ids[i], (aabb_vec_t){0, 6, 0}, &walker, &fall, NULL,
+                           0);
 }

@@ -5,23 +5,23 @@
 
 #include <aabb/move.h>
 
-enum { TILE = 32, COLUMNS = 30, ROWS = 13 };
-
-/* Layers. */
-enum { SOLID = 1, LEDGE = 2, COIN = 4, PLAYER = 8, CRATE = 16 };
+#include "level.h"
 
 /* Buttons. */
 enum { LEFT = 1, RIGHT = 2, JUMP = 4, DROP = 8 };
 
 typedef struct game {
     collide_world_t *world;
-    collide_id_t player, ferry, crate, ground;
+    level_t level;
+    collide_id_t player, ground;
+    aabb_box_t start;
     float fall_speed;
-    int frame, coins, coins_taken;
-    int steps_climbed, frames_on_ferry, frames_on_ledges, frames_pushing;
+    int frame, coins_taken;
+    int frames_uphill, frames_downhill, frames_on_ferry, frames_on_ledges, frames_pushing;
 } game_t;
 
-bool game_open(game_t *game);
+/* On failure, the level's `error` says why. The world is to be destroyed either way. */
+bool game_open(game_t *game, const char *map, size_t size);
 void game_frame(game_t *game, int buttons);
 
 #endif

@@ -1,10 +1,12 @@
 /* The platformer's window. Arrows run, space jumps, and down crouches or drops.
- * With `--script FILE.bmp` it plays itself, checks the outcome and saves a screenshot. */
+ * Usage: aabb_platformer [MAP.tmj]
+ * With `--script FILE.bmp` it plays its own level, checks the outcome and saves a screenshot. */
 #include <SDL.h>
 #include <stdio.h>
 
 #include "game.h"
 
+enum { COLUMNS = 30, ROWS = 13, MAX_SHOWN = 4096 }; /* Of the window. */
 enum { FRAME_MILLISECONDS = 16, SCREENSHOT_FRAME = 300 };
 
 static void fill(SDL_Renderer *renderer, aabb_rect_t rect, uint32_t color) {
@@ -12,36 +14,80 @@ static void fill(SDL_Renderer *renderer, aabb_rect_t rect, uint32_t color) {
     SDL_RenderFillRectF(renderer, &(SDL_FRect){rect.x, rect.y, rect.width, rect.height});
 }
 
-static void draw_collider(SDL_Renderer *renderer, const game_t *game, collide_id_t id,
-                          aabb_box_t box, uint64_t layers) {
-    const aabb_rect_t rect = aabb_to_rect(box);
-    const uint32_t color = id == game->ferry  ? 0x4FB3D9
-                           : layers == PLAYER ? 0xF2545B
-                           : layers == COIN   ? 0xFFC93C
-                           : layers == CRATE  ? 0xA9743F
-                           : layers == LEDGE  ? 0xC98B52
-                                              : 0x46557A;
+static void draw_box(SDL_Renderer *renderer, aabb_rect_t rect, uint32_t color) {
     fill(renderer, rect, color - (color >> 2 & 0x3F3F3F));
     fill(renderer, (aabb_rect_t){rect.x + 1, rect.y, rect.width - 2, rect.height - 2}, color);
-    for (int eye = 0; layers == PLAYER && eye < 2; eye++)
-        fill(renderer, (aabb_rect_t){rect.x + 7 + 6 * (float)eye, rect.y + 6, 3, 6}, 0xFFFFFF);
-    const aabb_vec_t above = {rect.x + 1, rect.y - 1, 0};
-    if (layers == SOLID && id != game->ferry && rect.y > 0 &&
-        !collide_world_query_point(game->world, above, &(collide_filter_t){.mask = SOLID}, &id, 1,
-                                   NULL))
-        fill(renderer, (aabb_rect_t){rect.x, rect.y, rect.width, 4}, 0x6FCF7F); /* Grass. */
 }
 
-/* The world is the only record of where things are, so it is drawn straight from its columns. */
+/* Draws a solid cell in columns of one pixel, each cut by its tile's slope. */
+static void draw_ground(SDL_Renderer *renderer, const game_t *game, collide_cell_t cell,
+                        aabb_vec_t camera) {
+    collide_tile_t tile = {0};
+    collide_grid_t grid = {0};
+    collide_world_get_tile(game->world, (uint8_t)cell.kind, &tile);
+    collide_world_get_grid(game->world, cell.grid, &grid);
+    const float left = (float)(grid.origin[0] + cell.at.x * TILE),
+                top = (float)(grid.origin[1] + cell.at.y * TILE);
+    const aabb_vec_t normal = tile.slope.normal;
+    for (int column = 0; column < TILE; column++) {
+        const float x = (float)column + 0.5f;
+        const float cut =
+            normal.y != 0 ? SDL_floorf((tile.slope.offset * TILE - normal.x * x) / normal.y) : 0;
+        const float from = normal.y < 0 ? SDL_max(cut, 0) : 0,
+                    to = normal.y > 0 ? SDL_min(cut, TILE) : TILE;
+        if (from >= to) continue;
+        aabb_rect_t strip = {left + (float)column - camera.x, top + from - camera.y, 1, to - from};
+        fill(renderer, strip, (cell.at.x + cell.at.y) % 2 ? 0x46557A : 0x414F72);
+        const aabb_vec_t above = {left + x, top + from - 1, 0};
+        collide_id_t roof;
+        strip.height = 4;
+        if (above.y > 0 &&
+            !collide_world_query_point(game->world, above, &(collide_filter_t){.mask = SOLID},
+                                       &roof, 1, NULL))
+            fill(renderer, strip, 0x6FCF7F); /* Grass. */
+    }
+}
+
+/* Follows the player, but not past the map's edges. */
+static aabb_vec_t find_camera(const game_t *game) {
+    collide_collider_t player = {0};
+    collide_world_get(game->world, game->player, &player);
+    const float x =
+        SDL_min(player.box.min.x - COLUMNS * TILE / 2.0f, game->level.width - COLUMNS * TILE);
+    const float y =
+        SDL_min(player.box.max.y - ROWS * TILE / 2.0f, game->level.height - ROWS * TILE);
+    return (aabb_vec_t){SDL_floorf(SDL_max(x, 0)), SDL_floorf(SDL_max(y, 0)), 0};
+}
+
+/* The world is the only record of where things are, so a query says what to draw. */
 static void draw(SDL_Renderer *renderer, const game_t *game) {
     for (uint32_t row = 0; row < ROWS; row++)
         fill(renderer, (aabb_rect_t){0, (float)(row * TILE), COLUMNS * TILE, TILE},
              0x141A2E + row * 0x010203);
-    const collide_view_t view = collide_world_view(game->world);
-    for (size_t slot = 0; slot < view.slots; slot++)
-        if (view.ids[slot] != COLLIDE_NONE)
-            draw_collider(renderer, game, view.ids[slot], view.boxes[slot], view.layers[slot]);
-    for (int coin = 0; coin < game->coins; coin++)
+    const aabb_vec_t camera = find_camera(game);
+    const aabb_rect_t window = {camera.x, camera.y, COLUMNS * TILE, ROWS * TILE};
+    collide_id_t ids[MAX_SHOWN];
+    const size_t count =
+        collide_world_query_box(game->world, aabb_from_rect(window), NULL, ids, MAX_SHOWN, NULL);
+    for (size_t i = 0; i < count; i++) {
+        collide_collider_t shown = {0};
+        collide_world_get(game->world, ids[i], &shown);
+        const aabb_rect_t rect =
+            aabb_to_rect(aabb_translate(shown.box, (aabb_vec_t){-camera.x, -camera.y, 0}));
+        collide_cell_t cell;
+        if (shown.layers == SOLID && collide_world_find_cell(game->world, ids[i], &cell))
+            draw_ground(renderer, game, cell, camera);
+        else
+            draw_box(renderer, rect,
+                     shown.layers == SOLID    ? 0x4FB3D9
+                     : shown.layers == PLAYER ? 0xF2545B
+                     : shown.layers == COIN   ? 0xFFC93C
+                     : shown.layers == CRATE  ? 0xA9743F
+                                              : 0xC98B52);
+        for (int eye = 0; shown.layers == PLAYER && eye < 2; eye++)
+            fill(renderer, (aabb_rect_t){rect.x + 7 + 6 * (float)eye, rect.y + 6, 3, 6}, 0xFFFFFF);
+    }
+    for (int coin = 0; coin < SDL_min(game->level.coins, 48); coin++)
         fill(renderer, (aabb_rect_t){(float)(48 + 18 * coin), 16, 12, 12},
              coin < game->coins_taken ? 0xFFC93C : 0x333C5A);
 }
@@ -78,44 +124,54 @@ static bool save_screenshot(SDL_Renderer *renderer, const char *path) {
     return ok;
 }
 
-/* Up the stairs, over on the ferry, into the crate, and up and down through both ledges. */
+/* Down and up the slopes, over on the ferry, into the crate, and up and down through both ledges.
+ */
 static bool play_script(SDL_Renderer *renderer, game_t *game, const char *path) {
-    static const int script[][2] = {{RIGHT, 98}, {0, 148}, {RIGHT, 20}, {0, 100}, {RIGHT, 72},
-                                    {JUMP, 1},   {0, 45},  {JUMP, 1},   {0, 45},  {DROP, 45}};
+    static const int script[][2] = {{RIGHT, 109}, {0, 137}, {RIGHT, 20}, {0, 100}, {RIGHT, 72},
+                                    {JUMP, 1},    {0, 45},  {JUMP, 1},   {0, 45},  {DROP, 45}};
     bool ok = true;
     for (size_t i = 0; i < SDL_arraysize(script); i++) {
         for (int held = 0; held < script[i][1]; held++) {
             game_frame(game, script[i][0]);
+            if (game->frame != SCREENSHOT_FRAME) continue;
             draw(renderer, game);
-            if (game->frame == SCREENSHOT_FRAME) ok = save_screenshot(renderer, path);
+            ok = save_screenshot(renderer, path);
             SDL_RenderPresent(renderer);
         }
     }
     collide_collider_t player = {0};
     collide_world_get(game->world, game->player, &player);
-    printf("%d of %d coins, %d stairs, %d frames on the ferry and %d on ledges; feet at %g, %g\n",
-           game->coins_taken, game->coins, game->steps_climbed, game->frames_on_ferry,
-           game->frames_on_ledges, player.box.min.x, player.box.max.y);
-    return ok && game->coins_taken == game->coins && game->steps_climbed == 12 &&
-           game->frames_on_ferry > 100 && game->frames_on_ledges > 20 && game->frames_pushing > 5 &&
-           player.box.max.y == 8 * TILE;
+    printf("%d of %d coins; frames downhill %d, uphill %d, on the ferry %d, on ledges %d\n",
+           game->coins_taken, game->level.coins, game->frames_downhill, game->frames_uphill,
+           game->frames_on_ferry, game->frames_on_ledges);
+    return ok && game->coins_taken == game->level.coins && game->frames_downhill > 15 &&
+           game->frames_uphill > 25 && game->frames_on_ferry > 100 && game->frames_on_ledges > 20 &&
+           game->frames_pushing > 5 && player.box.max.y == 8 * TILE;
+}
+
+static bool open_map(game_t *game, const char *path) {
+    size_t size;
+    char *map = SDL_LoadFile(path, &size);
+    const bool ok = map && game_open(game, map, size);
+    if (!ok) (void)fprintf(stderr, "%s: %s.\n", path, map ? game->level.error : SDL_GetError());
+    SDL_free(map);
+    return ok;
 }
 
 int main(int argc, char **argv) {
     SDL_Window *window;
     SDL_Renderer *renderer;
-    game_t game;
-    if (SDL_Init(SDL_INIT_VIDEO) != 0 ||
-        SDL_CreateWindowAndRenderer(COLUMNS * TILE, ROWS * TILE, 0, &window, &renderer) != 0 ||
-        !game_open(&game)) {
+    game_t game = {0};
+    bool ok = open_map(&game, argc == 2 ? argv[1] : OWN_LEVEL);
+    if (ok &&
+        (SDL_Init(SDL_INIT_VIDEO) != 0 ||
+         SDL_CreateWindowAndRenderer(COLUMNS * TILE, ROWS * TILE, 0, &window, &renderer) != 0)) {
         SDL_Log("cannot start: %s", SDL_GetError());
-        return 1;
-    }
-    SDL_SetWindowTitle(window, "libaabb: arrows run, space jumps, down drops");
-    bool ok = true;
-    if (argc == 3 && SDL_strcmp(argv[1], "--script") == 0) {
+        ok = false;
+    } else if (ok && argc == 3 && SDL_strcmp(argv[1], "--script") == 0) {
         ok = play_script(renderer, &game, argv[2]);
-    } else {
+    } else if (ok) {
+        SDL_SetWindowTitle(window, "libaabb: arrows run, space jumps, down drops");
         play(renderer, &game);
     }
     collide_world_destroy(game.world);
