@@ -74,7 +74,8 @@ handles = np.empty(len(colliders), np.uint64)
 add_many(world, colliders, len(colliders), handles)
 
 # They all drop a little way into the floor. The contacts are copied, since a step reuses them.
-boxes = crates["box"] - np.array([0, 5.25, 0], np.float32)
+boxes = np.array(crates["box"])
+boxes[:, :, 1] -= 5.25
 set_boxes(world, handles[1:], boxes, COUNT)
 step(world)
 found = contacts(world, handles[1])

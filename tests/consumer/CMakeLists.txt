@@ -2,6 +2,13 @@
 cmake_minimum_required(VERSION 3.21)
 project(consumer C)
 
+if(FAST_MATH) # As some engines hand their flags to all that they include.
+  add_library(engine_flags INTERFACE)
+  target_compile_options(engine_flags INTERFACE -ffast-math)
+  target_link_options(engine_flags INTERFACE -ffast-math)
+  link_libraries(engine_flags)
+endif()
+
 if(WAY STREQUAL package)
   find_package(aabb 1 REQUIRED ${COMPONENT})
 elseif(WAY STREQUAL subdirectory)
@@ -19,6 +26,8 @@ endif()
 if(CMAKE_BUILD_TYPE OR TARGET aabb_demo OR TARGET aabb_test_model OR AABB_INSTALL)
   message(FATAL_ERROR "libaabb has leaked into its parent")
 endif()
+
+set_property(DIRECTORY PROPERTY LINK_LIBRARIES)
 
 # Through a shared object, as an engine's plug-in would hold it.
 add_library(plugin SHARED plugin.c)
