@@ -136,8 +136,10 @@ enum { COUNT = 20000 };
 
 static void open_large(collide_id_t ids[COUNT]) {
     open_world(2);
-    for (int i = 0; i < COUNT; i++)
-        ids[i] = add_on(i % 100 ? SOLID : PLAYER, RECT(i % 200, i / 200, 1.5f, 1));
+    for (int i = 0; i < COUNT; i++) {
+        const int row = i / 200;
+        ids[i] = add_on(i % 100 ? SOLID : PLAYER, RECT(i % 200, row, 1.5f, 1));
+    }
     assert_ok(collide_world_step(world));
     assert_ok(collide_world_step(world));
 }

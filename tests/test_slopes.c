@@ -14,7 +14,7 @@ static void open_with_tiles(void) {
         [DOWN_HIGH] = {{0.5f, 1, 0}, 1}, [DOWN_LOW] = {{0.5f, 1, 0}, 0.5f},
         [ROOF] = {{-1, -1, 0}, -1},      [STAIRS] = {{-1, 1, 0}, 0}};
     open_world(2);
-    for (uint8_t kind = FULL; kind < KINDS; kind++) {
+    for (uint8_t kind = FULL; kind < (uint8_t)KINDS; kind++) {
         const collide_tile_t tile = {.layers = kind == STAIRS ? ONE_WAY : SOLID,
                                      .slope = slopes[kind]};
         assert_true(!collide_world_set_tile(world, kind, &tile));

@@ -86,7 +86,7 @@ static void play_scene(const scene_t *scene, const view_t *view, play_t play,
     collide_id_t ids[BODIES + BLOCKS];
     open_world(3);
     for (uint32_t turn = 0; turn < COUNT_OF(ids); turn++) {
-        const uint32_t i = turn * view->stride % COUNT_OF(ids);
+        const uint32_t i = turn * view->stride % (uint32_t)COUNT_OF(ids);
         if (view->is_cut && i >= BODIES && scene->layers[i] == SOLID) {
             add_in_pieces(view, scene->boxes[i], SOLID);
         } else {

@@ -33,8 +33,8 @@ AABB_INLINE uint8_t *aabbi_level_row(const aabbi_grid_t *grid, uint32_t level, i
 /* The blocks of a level that hold some cells. */
 AABB_INLINE aabbi_cell_range_t aabbi_blocks_over(aabbi_cell_range_t cells, uint32_t level) {
     for (int axis = 0; axis < AABB_AXES; axis++) {
-        cells.low[axis] >>= AABB_BLOCK_SHIFT * level;
-        cells.high[axis] >>= AABB_BLOCK_SHIFT * level;
+        cells.low[axis] >>= AABB_BLOCK_SHIFT * (int)level;
+        cells.high[axis] >>= AABB_BLOCK_SHIFT * (int)level;
     }
     return cells;
 }

@@ -110,6 +110,7 @@ typedef struct next_grids {
     const aabbi_grid_t *found[GRIDS_AT_ONCE + 1];
 } next_grids_t;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is an aabbi_visit_fn. */
 static bool keep_lowest(void *data, uint32_t *places, uint32_t count) {
     next_grids_t *next = data;
     for (uint32_t i = 0; i < count; i++) {

@@ -24,7 +24,7 @@ static void check_item(void *data, const aabbi_bvh_item_t *item) {
     const aabbi_grid_t *grid = &check->grids->places[item->id];
     for (int axis = 0; axis < (check->grids->is_2d ? 2 : AABB_AXES); axis++)
         check->verify(
-            (aabbi_on(&item->box.min, axis) <= aabbi_cell_face(&grid->shape, axis, 0, 0)) &
+            (aabbi_on(&item->box.min, axis) <= aabbi_cell_face(&grid->shape, axis, 0, 0)) &&
                 (aabbi_on(&item->box.max, axis) >=
                  aabbi_cell_face(&grid->shape, axis, grid->shape.count[axis] - 1, 1)),
             "the tree has a grid's bounds");

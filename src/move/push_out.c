@@ -184,11 +184,12 @@ static double try_normal(void *context, const aabbi_obstacle_t *obstacle) {
         escape->sides[axis] = aabbi_side_of(normal[axis]);
         spacing += fabs(normal[axis] * start->at[!escape->sides[axis]][axis]);
     }
-    for (int tries = 0; tries < 2; tries++, depth += spacing * FLT_EPSILON) {
+    for (int tries = 0; tries < 2; tries++) {
         lengths_t push;
         for (int axis = 0; axis < AABB_AXES; axis++)
             push.on[axis] = (float)(fabs(normal[axis]) * depth);
         if (length_squared(push) <= escape->bound) (void)try_push(escape, push);
+        depth += spacing * FLT_EPSILON;
     }
     return 1;
 }

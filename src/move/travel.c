@@ -168,6 +168,7 @@ void aabbi_travel(const aabbi_move_context_t *move, aabbi_path_t *path,
         if ((path->climbs || move->nudge > 0) && aabbi_go_round(move, path, &blocker, delta, rest))
             continue;
         const int axis = block.face.axis;
+        AABB_ASSERT(axis >= 0 && axis < AABB_AXES);
         const double place =
             path->body.faces.at[aabbi_leading_side(&move->start.faces, axis)][axis];
         const bool rattles = fabs(place - last_bounce[axis]) <= path->body.skin[axis];

@@ -128,7 +128,7 @@ static void put_cell_contacts(writer_t *writer) {
     slot_cursor_t cursor = {0};
     for (uint32_t slot; writer->world->grids.last_id && next_record(writer, &cursor, &slot);) {
         const collide_contacts_t list = list_of(writer->world, slot);
-        for (uint32_t i = 0, count = count_cells(writer->world, list); i < count; i++) {
+        for (size_t i = 0; i < list.count && aabbi_is_cell_id(list.items[i].other); i++) {
             const collide_contact_t *contact = &list.items[i];
             put(writer, contact->other);
             put_user(writer, contact->other_user);

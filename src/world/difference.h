@@ -24,10 +24,12 @@ static inline bool aabbi_slot_differs(const collide_world_t *world, uint32_t slo
         a.mask != b.mask || a.group != b.group || aabbi_has_travelled(&a) ||
         (with_users && a.user != b.user) || !aabbi_same_past(&a, &b, with_users))
         return true;
-    for (uint32_t i = 0; i < a.list_length; i++)
-        if (!aabbi_same_contact(aabbi_list_of(&world->contacts, slot).items + i,
-                                aabbi_list_of(&base->contacts, slot).items + i, with_users))
-            return true;
+    if (!a.list_length) return false; /* Either world may then lack the slot. */
+    const collide_contacts_t own = aabbi_list_of(&world->contacts, slot);
+    const collide_contacts_t theirs = aabbi_list_of(&base->contacts, slot);
+    AABB_ASSERT(own.count == theirs.count);
+    for (size_t i = 0; i < own.count; i++)
+        if (!aabbi_same_contact(&own.items[i], &theirs.items[i], with_users)) return true;
     return false;
 }
 

@@ -27,12 +27,12 @@ if(CMAKE_BUILD_TYPE OR TARGET aabb_demo OR TARGET aabb_test_model OR AABB_INSTAL
   message(FATAL_ERROR "libaabb has leaked into its parent")
 endif()
 
-set_property(DIRECTORY PROPERTY LINK_LIBRARIES)
-
 # Through a shared object, as an engine's plug-in would hold it.
 add_library(plugin SHARED plugin.c)
 target_link_libraries(plugin PRIVATE aabb::aabb)
 add_executable(app main.c)
 target_link_libraries(app PRIVATE plugin)
-set_property(TARGET plugin PROPERTY LINK_OPTIONS $<$<BOOL:${FAST_MATH}>:-fno-fast-math>)
-set_property(TARGET app PROPERTY LINK_OPTIONS $<$<BOOL:${FAST_MATH}>:-fno-fast-math>)
+if(FAST_MATH) # So that only the library could be what flushes denormals.
+  target_link_libraries(plugin PRIVATE -fno-fast-math)
+  target_link_libraries(app PRIVATE -fno-fast-math)
+endif()

@@ -122,7 +122,8 @@ static char decimal_mark(const char *digits, unsigned *marks) {
         return other;
     }
     if (*marks == bit || (!*marks && *first == '.')) return *first;
-    return *marks && !(*marks & bit) ? other : 0;
+    if (*marks && !(*marks & bit)) return other;
+    return 0;
 }
 
 reading_t read_number(span_t field, unsigned *marks, float *number) {

@@ -25,7 +25,7 @@ bool game_open(game_t *game, const char *map, size_t size) {
 static void set_stance(game_t *game, bool crouches) {
     collide_collider_t player;
     if (collide_world_get(game->world, game->player, &player) != COLLIDE_OK) return;
-    player.box.min.y = player.box.max.y - (crouches ? CROUCHING : PLAYER_HEIGHT);
+    player.box.min.y = player.box.max.y - (float)(crouches ? CROUCHING : PLAYER_HEIGHT);
     collide_world_resize(game->world, game->player, player.box, &walker, NULL);
 }
 
