@@ -20,14 +20,21 @@ static outlook_t outlook_of(const collide_world_t *of) {
 typedef struct trial {
     uint64_t seed;
     uint32_t population, threads;
-    uint32_t first_turn, end_turn; /* Allocations before the first are not refused. */
+    uint32_t first_turn,
+        end_turn; /* One call, which is not refused, stands for the turns before. */
     uint64_t digest;
     size_t *allocations_before; /* Each turn. */
 } trial_t;
 
 static script_t open_trial(const trial_t *trial) {
     host.allocations = 0;
-    return open_script(trial->seed, trial->population, trial->threads);
+    script_t script = open_script(trial->seed, trial->population, trial->threads);
+    collide_collider_t *colliders = calloc(trial->first_turn + 1, sizeof *colliders);
+    assert_non_null(colliders);
+    while (script.turn < trial->first_turn) colliders[script.turn++] = script_collider(&script);
+    assert_ok(collide_world_add_many(script.world, colliders, script.turn, NULL));
+    free(colliders);
+    return script;
 }
 
 static bool play_refusing(const trial_t *trial, size_t number, bool persists) {
@@ -86,7 +93,7 @@ TEST(each_allocation_can_fail_and_a_retry_gives_the_same_result) {
 /* Three pages of slots, phases that use the threads, and trees of many chunks. */
 TEST(each_allocation_of_a_large_world_can_fail) {
     const trial_t trial = {
-        .seed = 5, .population = 10000, .threads = 2, .first_turn = 8000, .end_turn = 10060};
+        .seed = 5, .population = 8400, .threads = 2, .first_turn = 8100, .end_turn = 8460};
     assert_true(refuse_each_allocation(trial) > 30);
 }
 

@@ -44,17 +44,28 @@
 #include <intrin.h>
 #endif
 
+#if defined(__SANITIZE_ADDRESS__)
+#define AABB_ADDRESS_SANITIZER 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define AABB_ADDRESS_SANITIZER 1
+#endif
+#endif
+
 #if defined(__GNUC__) || defined(__clang__)
-#ifdef __OPTIMIZE__
+/* Each inlined or unrolled copy takes stack of its own if it is not optimised, and checks of its
+ * own under a sanitizer, where a kernel would take minutes to compile. */
+#if defined(__OPTIMIZE__) && !defined(AABB_ADDRESS_SANITIZER)
 #define AABB_INLINE static inline __attribute__((always_inline, unused))
-#else /* Unoptimised, every inlined copy would take stack of its own. */
+#define AABB_UNROLL _Pragma("GCC unroll 16")
+#else
 #define AABB_INLINE static inline __attribute__((unused))
+#define AABB_UNROLL
 #endif
 #define AABB_NOINLINE __attribute__((noinline))
 #define AABB_COLD __attribute__((cold, noinline))
 #define AABB_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define AABB_PREFETCH(address) __builtin_prefetch(address)
-#define AABB_UNROLL _Pragma("GCC unroll 16")
 #else
 #define AABB_INLINE static __forceinline
 #define AABB_NOINLINE __declspec(noinline)
@@ -66,14 +77,6 @@
 #define AABB_PREFETCH(address) __prefetch(address)
 #endif
 #define AABB_UNROLL
-#endif
-
-#if defined(__SANITIZE_ADDRESS__)
-#define AABB_ADDRESS_SANITIZER 1
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define AABB_ADDRESS_SANITIZER 1
-#endif
 #endif
 
 /* For an address that may lie past the end of its array. */

@@ -27,7 +27,7 @@ static inline bool aabbi_slot_differs(const collide_world_t *world, uint32_t slo
     if (!a.list_length) return false; /* Either world may then lack the slot. */
     const collide_contacts_t own = aabbi_list_of(&world->contacts, slot);
     const collide_contacts_t theirs = aabbi_list_of(&base->contacts, slot);
-    AABB_ASSERT(own.count == theirs.count);
+    if (own.count != theirs.count) return true;
     for (size_t i = 0; i < own.count; i++)
         if (!aabbi_same_contact(&own.items[i], &theirs.items[i], with_users)) return true;
     return false;
