@@ -159,6 +159,21 @@ TEST(changes_are_as_small_as_what_has_changed) {
     assert_int_equal(collide_world_save_changes_size(world), least);
 }
 
+TEST(a_rollback_forgets_the_changes_of_the_slots_that_it_takes_away) {
+    for (int count = 1; count < 200; count += 64) {
+        open_world(3);
+        assert_ok(collide_world_set_baseline(world));
+        const saved_t saved = save_changes(world);
+        for (int i = 0; i < count; i++) add_dynamic(BOX(0, 0, 0, 1, 1, 1), 1, 1);
+        assert_ok(load(saved));
+        validate(world);
+        for (int i = 0; i < 2; i++) add_dynamic(BOX(0, 0, 0, 1, 1, 1), 1, 1);
+        assert_ok(collide_world_step(world));
+        assert_int_equal(collide_world_stats(world).contacts, 2);
+        free(saved.bytes);
+    }
+}
+
 TEST(a_world_that_was_large_becomes_small_and_revives_no_id) {
     static collide_id_t ids[COUNT];
     open_large(ids);
@@ -197,6 +212,7 @@ int main(void) {
         WORLD_TEST(changes_load_only_where_the_baseline_is_the_same),
         WORLD_TEST(each_allocation_of_a_load_of_changes_can_fail),
         WORLD_TEST(changes_are_as_small_as_what_has_changed),
+        WORLD_TEST(a_rollback_forgets_the_changes_of_the_slots_that_it_takes_away),
         WORLD_TEST(a_world_that_was_large_becomes_small_and_revives_no_id),
         WORLD_TEST(a_shift_is_no_edit_and_stays_in_range),
     };

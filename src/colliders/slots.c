@@ -140,6 +140,8 @@ void aabbi_drop_slot(aabbi_colliders_t *colliders) {
     aabbi_bits_put(colliders->exempt, slot, false);
     aabbi_bits_put(colliders->changed, slot, false);
     colliders->marks[slot] = 0;
+    const uint32_t run = slot / AABB_RUN_SIZE;
+    colliders->changed_runs[run] = aabbi_changed_slots_of(colliders, run) != 0;
 }
 
 void aabbi_peek_slots(const aabbi_colliders_t *colliders, uint32_t count, uint32_t *slots) {

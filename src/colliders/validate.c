@@ -53,6 +53,9 @@ void aabbi_colliders_validate(const aabbi_colliders_t *colliders, aabbi_verify_f
     aabbi_bit_cursor_t vacant =
         aabbi_bits_cursor(colliders->vacant, 0, aabbi_page_count(colliders->slot_capacity));
     for (uint32_t slot; aabbi_bits_next(&vacant, &slot);) vacant_count++;
+    for (uint32_t run = 0; (uint64_t)run * AABB_RUN_SIZE < colliders->slot_capacity; run++)
+        verify(!colliders->changed_runs[run] || aabbi_changed_slots_of(colliders, run),
+               "a changed run has a changed slot");
     verify(live_count == colliders->count, "colliders are counted");
     verify(grouped_count == colliders->grouped_count, "grouped colliders are counted");
     verify(swept_count == colliders->swept_count, "swept colliders are counted");
