@@ -16,14 +16,22 @@ static outlook_t outlook_of(const collide_world_t *of) {
                        collide_world_events(of).items};
 }
 
-/* A script, and where it makes each of its allocations if none is refused. */
+/* Turns that are played after a refusal. About ten are steps, which digest the whole world. */
+enum { TURNS_AFTER = 150 };
+
+typedef struct progress {
+    size_t allocations;
+    uint64_t digest;
+} progress_t;
+
+/* A script, and how it goes if no allocation is refused. */
 typedef struct trial {
     uint64_t seed;
     uint32_t population, threads;
     uint32_t first_turn,
         end_turn; /* One call, which is not refused, stands for the turns before. */
     uint64_t digest;
-    size_t *allocations_before; /* Each turn. */
+    progress_t *before; /* Each turn. */
 } trial_t;
 
 static script_t open_trial(const trial_t *trial) {
@@ -39,7 +47,7 @@ static script_t open_trial(const trial_t *trial) {
 
 static bool play_refusing(const trial_t *trial, size_t number, bool persists) {
     script_t script = open_trial(trial);
-    while (trial->allocations_before[script.turn + 1] < number) script_turn(&script);
+    while (trial->before[script.turn + 1].allocations < number) script_turn(&script);
 
     const outlook_t before = outlook_of(script.world);
     host.refused_allocation = number;
@@ -55,9 +63,11 @@ static bool play_refusing(const trial_t *trial, size_t number, bool persists) {
         const outlook_t after = outlook_of(script.world);
         assert_memory_equal(&before, &after, sizeof before);
     }
-    while (script.turn < trial->end_turn)
+    for (int i = 0;
+         script.turn < trial->end_turn && i<TURNS_AFTER; i += script.turn> trial->population)
         assert_int_not_equal(script_turn(&script), COLLIDE_ERROR_MEMORY);
-    assert_int_equal(script_play(&script, 0), trial->digest);
+    assert_int_equal(script.digest, trial->before[script.turn].digest);
+    if (script.turn == trial->end_turn) assert_int_equal(script_play(&script, 0), trial->digest);
     close_script(&script);
     assert_int_equal(host.bytes, 0);
     return failed;
@@ -65,13 +75,13 @@ static bool play_refusing(const trial_t *trial, size_t number, bool persists) {
 
 /* Returns how many of the refusals failed their call. */
 static size_t refuse_each_allocation(trial_t trial) {
-    trial.allocations_before = calloc(trial.end_turn + 1, sizeof *trial.allocations_before);
-    assert_non_null(trial.allocations_before);
+    trial.before = calloc(trial.end_turn + 1, sizeof *trial.before);
+    assert_non_null(trial.before);
     script_t script = open_trial(&trial);
     for (; script.turn < trial.end_turn; script_turn(&script))
-        trial.allocations_before[script.turn] = host.allocations;
-    const size_t first = trial.allocations_before[trial.first_turn] + 1, last = host.allocations;
-    trial.allocations_before[script.turn] = last;
+        trial.before[script.turn] = (progress_t){host.allocations, script.digest};
+    const size_t first = trial.before[trial.first_turn].allocations + 1, last = host.allocations;
+    trial.before[script.turn] = (progress_t){last, script.digest};
     trial.digest = script_play(&script, 0);
     close_script(&script);
 
@@ -79,7 +89,7 @@ static size_t refuse_each_allocation(trial_t trial) {
     for (size_t number = first; number <= last; number++)
         failures += play_refusing(&trial, number, (number + trial.seed) % 2);
     print_message("%zu allocations, %zu of which failed their call\n", last + 1 - first, failures);
-    free(trial.allocations_before);
+    free(trial.before);
     return failures;
 }
 

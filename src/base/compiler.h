@@ -44,18 +44,20 @@
 #include <intrin.h>
 #endif
 
-#if defined(__SANITIZE_ADDRESS__)
-#define AABB_ADDRESS_SANITIZER 1
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define AABB_ADDRESS_SANITIZER 1
+#ifdef __has_feature
+#define AABB_HAS_FEATURE(name) __has_feature(name)
+#else
+#define AABB_HAS_FEATURE(name) 0
 #endif
+
+#if defined(__SANITIZE_ADDRESS__) || AABB_HAS_FEATURE(address_sanitizer)
+#define AABB_ADDRESS_SANITIZER 1
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)
 /* Each inlined or unrolled copy takes stack of its own if it is not optimised, and checks of its
  * own under a sanitizer, where a kernel would take minutes to compile. */
-#if defined(__OPTIMIZE__) && !defined(AABB_ADDRESS_SANITIZER)
+#if defined(__OPTIMIZE__) && !defined(AABB_ADDRESS_SANITIZER) && !AABB_HAS_FEATURE(thread_sanitizer)
 #define AABB_INLINE static inline __attribute__((always_inline, unused))
 #define AABB_UNROLL _Pragma("GCC unroll 16")
 #else

@@ -103,10 +103,12 @@ static const char *list_fault(aabbi_snapshot_t *snapshot, const aabbi_saved_slot
 
 const char *aabbi_kept_list_fault(const aabbi_snapshot_t *snapshot, uint32_t slot) {
     const aabbi_slot_state_t state = aabbi_loaded_state(snapshot, slot);
+    if (!state.list_length) return NULL; /* The baseline may then lack the slot. */
+    const collide_contacts_t list = aabbi_list_of(&snapshot->base->contacts, slot);
+    AABB_ASSERT(list.count == state.list_length);
     list_check_t check = {snapshot, slot, state.state & AABB_SAVED_WAS_DYNAMIC, 0};
     const char *fault = NULL;
-    for (uint32_t i = 0; !fault && i < state.list_length; i++)
-        fault = contact_fault(&check, aabbi_list_of(&snapshot->base->contacts, slot).items + i);
+    for (size_t i = 0; !fault && i < list.count; i++) fault = contact_fault(&check, &list.items[i]);
     return fault;
 }
 

@@ -27,6 +27,7 @@ target_include_directories(aabb_golden PRIVATE ../support)
 target_link_libraries(aabb_golden PRIVATE aabb_golden_random $<$<NOT:$<BOOL:${WIN32}>>:m>)
 aabb_warnings(aabb_golden)
 add_test(NAME golden COMMAND aabb_golden)
+set_tests_properties(golden PROPERTIES COST 1) # Among the slowest, so it starts first.
 
 add_executable(aabb_narrow narrow.c ../support/abort.c ../support/host.c ../support/saved.c)
 target_include_directories(aabb_narrow PRIVATE ../support)

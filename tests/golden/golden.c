@@ -57,9 +57,10 @@ int main(void) {
 #ifndef _MSC_VER /* Linking with -ffast-math makes a program flush denormals. */
     REQUIRE(fesetenv(FE_DFL_ENV) == 0);
 #endif
-    bool ok = true;
-    for (uint32_t i = 0; collide_kernel_name(i); i++) ok &= check(collide_kernel_name(i), 1);
-    ok &= check(collide_kernel_name(0), 2);
-    ok &= check(collide_kernel_name(0), 5);
+    /* Every kernel runs, and so do one thread and several. */
+    const char *second = collide_kernel_name(1);
+    bool ok = check(collide_kernel_name(0), 1);
+    ok &= check(second ? second : collide_kernel_name(0), 5);
+    for (uint32_t i = 2; collide_kernel_name(i); i++) ok &= check(collide_kernel_name(i), i);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -74,7 +74,7 @@ static model_contacts_t nested_loop(const model_t *model) {
     const size_t most = model->cell_count + model->slot_count + 1;
     const model_slot_t **others = malloc(most * sizeof *others);
     aabb_box_t *boxes = malloc(most * sizeof *boxes);
-    uint32_t *positions = malloc(most * sizeof *positions);
+    uint32_t *positions = calloc(most, sizeof *positions);
     REQUIRE(others && boxes && positions);
     const model_slot_t *end = model->slots + model->slot_count;
     size_t count = 0;
