@@ -38,6 +38,13 @@ static void check_slot(const aabbi_colliders_t *colliders, uint32_t slot, aabbi_
                "a slot that is not dirty has its past properties");
 }
 
+static bool has_change(const aabbi_colliders_t *colliders, uint32_t first) {
+    for (uint32_t slot = first; slot < AABB_MIN(first + AABB_RUN_SIZE, colliders->slot_count);
+         slot++)
+        if (aabbi_has_changed(colliders, slot)) return true;
+    return false;
+}
+
 void aabbi_colliders_validate(const aabbi_colliders_t *colliders, aabbi_verify_fn *verify) {
     verify(colliders->slot_count <= colliders->slot_capacity, "slots are within their storage");
     uint32_t live_count = 0, dirty_count = 0, exempt_count = 0, vacant_count = 0;
@@ -53,8 +60,8 @@ void aabbi_colliders_validate(const aabbi_colliders_t *colliders, aabbi_verify_f
     aabbi_bit_cursor_t vacant =
         aabbi_bits_cursor(colliders->vacant, 0, aabbi_page_count(colliders->slot_capacity));
     for (uint32_t slot; aabbi_bits_next(&vacant, &slot);) vacant_count++;
-    for (uint32_t run = 0; (uint64_t)run * AABB_RUN_SIZE < colliders->slot_capacity; run++)
-        verify(!colliders->changed_runs[run] || aabbi_changed_slots_of(colliders, run),
+    for (uint32_t first = 0; first < colliders->slot_capacity; first += AABB_RUN_SIZE)
+        verify(!colliders->changed_runs[first / AABB_RUN_SIZE] || has_change(colliders, first),
                "a changed run has a changed slot");
     verify(live_count == colliders->count, "colliders are counted");
     verify(grouped_count == colliders->grouped_count, "grouped colliders are counted");
