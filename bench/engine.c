@@ -141,7 +141,7 @@ static void load_terrain(bench_t *bench, bench_case_t of) {
         }
         require_ok(collide_world_step(world));
         bench_lap(bench, spent);
-        const double cell_count = (double)chunk_count * CHUNK_CELLS;
+        const double cell_count = (double)chunk_count * (double)CHUNK_CELLS;
         bench_count(bench, "cells", cell_count);
         bench_count(bench, "bytes_each", (double)collide_world_stats(world).bytes / cell_count);
         collide_world_destroy(world);

@@ -51,8 +51,8 @@ static double close_game(game_t *game, double start) {
 static void move_one(game_t *game, int i) {
     aabb_vec_t *at = &game->at[i], *speed = &game->speed[i];
     *at = (aabb_vec_t){at->x + speed->x, at->y + speed->y, 0};
-    if (at->x < 0 || at->x > SIDE) speed->x *= -1;
-    if (at->y < 0 || at->y > SIDE) speed->y *= -1;
+    if (at->x < 0 || at->x > (float)SIDE) speed->x *= -1;
+    if (at->y < 0 || at->y > (float)SIDE) speed->y *= -1;
     require_ok(collide_world_set_box(game->world, game->ids[i], square_at(*at, 1)));
 }
 

@@ -87,7 +87,7 @@ static void measure(bench_t *bench, bench_case_t of, ask_fn *ask) {
     }
     of.peer->close(state);
     bench_count(bench, "calls", CALLS);
-    bench_count(bench, "mean_answer", got / CALLS);
+    bench_count(bench, "mean_answer", got / (double)CALLS);
     if (of.peer != &peer_aabb) {
         state = peer_aabb.open(scene);
         /* The slack is for a ray or two that graze an edge, and round the other way. */

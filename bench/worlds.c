@@ -89,7 +89,8 @@ static void rollback(bench_t *bench, bench_case_t of) {
     scene_t *scene = scene_create(of.scene, of.scale, SEED);
     stage_t *stage = open_warm(scene, 1);
     double ordinary = 0;
-    for (int i = 0; i < WARM_FRAMES; i++) ordinary += play_frame(stage, scene) / WARM_FRAMES;
+    for (int i = 0; i < WARM_FRAMES; i++)
+        ordinary += play_frame(stage, scene) / (double)WARM_FRAMES;
     const size_t capacity = 2 * collide_world_save_size(stage->world);
     void *bytes = malloc(capacity);
     while (bench_next(bench)) {

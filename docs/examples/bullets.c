@@ -111,7 +111,7 @@ int main(void) {
     const clock_t start = clock();
     for (int frame = 0; ok && frame < FRAME_COUNT; frame++) ok = play_frame(world, &score);
     printf("%.1f ms a frame: %d hit walls, %d other ships, %d their own, and %d escaped\n",
-           1000.0 * (double)(clock() - start) / CLOCKS_PER_SEC / FRAME_COUNT, score.walls,
+           1000.0 * (double)(clock() - start) / CLOCKS_PER_SEC / (double)FRAME_COUNT, score.walls,
            score.ships, score.owners, score.escaped);
     collide_world_destroy(world);
     return !(ok && score.walls && score.ships && !score.owners && !score.escaped);

@@ -61,8 +61,8 @@ static void load_chunk(game_t *game, chunk_t *chunk, int32_t x, int32_t z) {
 
 /* A chunk that comes into range takes the place of the one that has left it on the other side. */
 static void stream(game_t *game) {
-    const int32_t middle_x = (int32_t)((game->box.min.x - game->origin[0]) / SIDE);
-    const int32_t middle_z = (int32_t)((game->box.min.z - game->origin[2]) / SIDE);
+    const int32_t middle_x = (int32_t)((game->box.min.x - game->origin[0]) / (double)SIDE);
+    const int32_t middle_z = (int32_t)((game->box.min.z - game->origin[2]) / (double)SIDE);
     for (int32_t z = middle_z - RADIUS; z <= middle_z + RADIUS; z++)
         for (int32_t x = middle_x - RADIUS; x <= middle_x + RADIUS; x++) {
             chunk_t *chunk = &game->chunks[z % RING][x % RING];
@@ -87,7 +87,7 @@ static void dig(game_t *game, float height) {
 
 /* A whole number of blocks, so that nothing is rounded. */
 static void follow_with_origin(game_t *game) {
-    if (game->box.min.x < SHIFT_DISTANCE) return;
+    if (game->box.min.x < (float)SHIFT_DISTANCE) return;
     const aabb_vec_t delta = {-SHIFT_DISTANCE, 0, 0};
     require(collide_world_shift(game->world, delta) == COLLIDE_OK);
     game->box = aabb_translate(game->box, delta);
@@ -120,11 +120,11 @@ int main(void) {
         frames_in_air += !walk(&game);
         follow_with_origin(&game);
     }
-    const double distance = game.box.min.x - game.origin[0] - START;
+    const double distance = game.box.min.x - game.origin[0] - (double)START;
     printf("walked %.2f blocks: %d chunks loaded, %d blocks dug, %d shifts, %d frames in the air\n",
            distance, game.loaded, game.dug, game.shifts, frames_in_air);
     collide_world_destroy(game.world);
     /* Each of the 25 walls takes two blocks, and holds the walker up for a frame. */
-    return !(fabs(distance - FRAMES * pace) < 4 && game.dug == 50 && game.shifts == 9 &&
+    return !(fabs(distance - (float)FRAMES * pace) < 4 && game.dug == 50 && game.shifts == 9 &&
              !frames_in_air);
 }

@@ -84,8 +84,8 @@ static bool widens_reach(tally_t *tally, uint32_t member_count, const aabb_box_t
     const float size = AABB_MAX(box->max.x - box->min.x, box->max.y - box->min.y);
     for (int axis = 0; axis < AABB_AXES; axis++)
         if (aabbi_on(&travel, axis) * (double)tally->exempt_count >
-                REACH_PER_MEAN * tally->travel[axis] ||
-            aabbi_on(&travel, axis) > REACH_PER_SIZE * size)
+                (double)REACH_PER_MEAN * tally->travel[axis] ||
+            aabbi_on(&travel, axis) > (float)REACH_PER_SIZE * size)
             return false;
     for (int axis = 0; axis < AABB_AXES; axis++)
         tally->reach[axis] = AABB_MAX(aabbi_on(&travel, axis), tally->reach[axis]);

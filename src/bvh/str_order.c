@@ -111,10 +111,10 @@ static bool plan_by_shape(const aabbi_str_order_t *order, run_t *run,
         }
         if (long_count >= SAMPLE_COUNT / 8 && long_count <= SAMPLE_COUNT - SAMPLE_COUNT / 8) {
             /* The two slices meet at the long size. */
-            *plan = (plan_t){axis, 0, BUCKETS_PER_SLICE / long_size, 2, true, false};
+            *plan = (plan_t){axis, 0, (float)BUCKETS_PER_SLICE / long_size, 2, true, false};
             return true;
         }
-        run->weights[axis] = cell / (cell + total / SAMPLE_COUNT);
+        run->weights[axis] = cell / (cell + total / (float)SAMPLE_COUNT);
     }
     return false;
 }
@@ -135,8 +135,8 @@ static bool make_plan(const aabbi_str_order_t *order, run_t *run, plan_t *plan) 
     const uint32_t node_count = (run->count + order->node_size - 1) / order->node_size;
     const bool is_column = weighted[axes[1]] < column_cells * cell && node_count <= MAX_SLICES;
     const float wanted = is_column ? (float)node_count : weighted[axis] / cell + 0.5f;
-    const float slice_count = (float)(uint32_t)AABB_MAX(AABB_MIN(wanted, MAX_SLICES), 2);
-    const float scale = slice_count * BUCKETS_PER_SLICE / (2 * extents[axis]);
+    const float slice_count = (float)(uint32_t)AABB_MAX(AABB_MIN(wanted, (float)MAX_SLICES), 2);
+    const float scale = slice_count * (float)BUCKETS_PER_SLICE / (2 * extents[axis]);
     *plan = (plan_t){axis, origins[axis], scale, (uint32_t)slice_count, false, is_column};
     return true;
 }

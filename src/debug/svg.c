@@ -33,7 +33,8 @@ static spot_t spot_of(const aabbi_svg_t *svg, const aabb_vec_t *point) {
     const double x = (double)aabbi_on(point, svg->across) - aabbi_on(&frame->min, svg->across);
     const double y = (double)aabbi_on(point, svg->upright) -
                      aabbi_on(svg->runs_up ? &frame->max : &frame->min, svg->upright);
-    return (spot_t){(long)(x * svg->scale * GRID + 0.5), (long)(fabs(y) * svg->scale * GRID + 0.5)};
+    return (spot_t){(long)(x * svg->scale * (double)GRID + 0.5),
+                    (long)(fabs(y) * svg->scale * (double)GRID + 0.5)};
 }
 
 static void close_path(pass_t *pass) {
@@ -84,8 +85,8 @@ static void print_box(pass_t *pass, const collide_shape_t *shape, spot_t from, s
     /* A box with no size would not be drawn at all. */
     const long width = AABB_MAX(to.x - from.x, 1), top = AABB_MIN(from.y, to.y);
     const long height = AABB_MAX(AABB_MAX(from.y, to.y) - top, 1);
-    const bool is_large = (double)width * (double)height * LARGE_FRACTION >
-                          (double)svg->width * (double)svg->height * GRID * GRID;
+    const bool is_large = (double)width * (double)height * (double)LARGE_FRACTION >
+                          (double)svg->width * (double)svg->height * (double)(GRID * GRID);
     if (is_large != pass->wants_large) return;
     if (!pass->hover_left) {
         aabbi_print(add_to_path(pass, shape->color), "M%ld %ldh%ldv%ldh%ldz", from.x, top, width,
@@ -104,7 +105,7 @@ static void print_box(pass_t *pass, const collide_shape_t *shape, spot_t from, s
 static void print_arrow(pass_t *pass, const collide_shape_t *shape, spot_t from, spot_t to) {
     const double x = (double)(to.x - from.x), y = (double)(to.y - from.y);
     const double length = aabbi_root(x * x + y * y);
-    if (length < GRID) return;
+    if (length < (double)GRID) return;
     const long head = AABB_MIN((long)length / 2, ARROW_HEAD), side = head * 3 / 5;
     const spot_t back = {(long)(x / length * (double)head), (long)(y / length * (double)head)};
     const spot_t aside = {(long)(y / length * (double)side), (long)(-x / length * (double)side)};

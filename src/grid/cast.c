@@ -149,7 +149,7 @@ static float walk_grid(void *data, uint32_t place, const aabb_box_t *bounds, flo
     }
     /* A 2D box is met at any z, and is not moved along it. */
     if (aabbi_is_2d(walk->box)) walk->speed[AABB_Z] = 0;
-    const uint32_t level = length > MAX_PLAIN_LENGTH ? grid->level_count - 1 : 0;
+    const uint32_t level = length > (double)MAX_PLAIN_LENGTH ? grid->level_count - 1 : 0;
     if (level) walk->bits = aabbi_bits_on(walk->grids, walk->layers);
     const aabbi_cell_range_t all = aabbi_blocks_over(aabbi_range_of_grid(shape), level);
     if (!level && walk->grids->is_2d) {

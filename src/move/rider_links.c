@@ -48,7 +48,7 @@ static void search_above(aabbi_rider_set_t *set, uint32_t number, aabbi_faces_t 
     region.at[head.side][head.axis] += sign * reach;
     search_region(set, number, region);
     while (reach < thickest) {
-        reach *= HEIGHT_PER_SKIN;
+        reach *= (double)HEIGHT_PER_SKIN;
         plane.at[AABB_LOW][head.axis] = plane.at[AABB_HIGH][head.axis] = top + sign * reach;
         search_region(set, number, plane);
     }

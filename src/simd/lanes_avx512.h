@@ -7,10 +7,20 @@
 
 #include "base/compiler.h"
 
+/* Clang 18 to 21 treat the 512-bit registers as a feature of their own, which `zig cc` and some
+ * versions' -march=native turn off. Other versions, and Apple numbers its own, reject the name. */
+#if defined(__clang__) && !defined(__apple_build_version__) && __clang_major__ >= 18 &&            \
+    __clang_major__ <= 21
+#define LANES_REGISTERS ",evex512"
+#else
+#define LANES_REGISTERS ""
+#endif
+
 /* This target has fused multiply-adds. Kernels never add to a product that a result rests on, and
  * the build forbids contraction besides. */
 #if defined(__GNUC__) || defined(__clang__)
-#define LANES_TARGET __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,popcnt,bmi,bmi2")))
+#define LANES_TARGET                                                                               \
+    __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,popcnt,bmi,bmi2" LANES_REGISTERS)))
 #else
 #define LANES_TARGET
 #endif

@@ -143,7 +143,7 @@ static bool play(const demo_t *demo) {
         const double start = milliseconds();
         for (int i = 0; i < FRAMES_A_LINE; i++)
             if (!play_frame(demo)) return false;
-        print_frame(demo->world, frame, (milliseconds() - start) / FRAMES_A_LINE);
+        print_frame(demo->world, frame, (milliseconds() - start) / (double)FRAMES_A_LINE);
     }
     return true;
 }
