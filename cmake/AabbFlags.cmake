@@ -6,6 +6,9 @@ function(aabb_warnings target)
     target_compile_options(${target} PRIVATE /W4 /WX)
   elseif(AABB_STRICT)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+    if(MINGW) # Its isnan and isinf convert a double to float in a branch that is not taken.
+      target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
   endif()
 endfunction()
 

@@ -162,7 +162,9 @@ static collide_status_t check_planes(const collide_world_t *world, const char *f
         return COLLIDE_ERROR_ARGUMENT;
     for (size_t i = 0; i < count; i++) {
         const aabb_vec_t normal = aabbi_vec_in_form(&world->form, planes[i].normal);
-        if (isfinite((double)normal.x + normal.y + normal.z) && !isnan(planes[i].offset)) continue;
+        if (isfinite(normal.x) && isfinite(normal.y) && isfinite(normal.z) &&
+            !isnan(planes[i].offset))
+            continue;
         const aabbi_element_name_t name = aabbi_name_element("planes", i, "");
         return AABB_FAIL(&world->context, COLLIDE_ERROR_RANGE, function,
                          "%s has a NaN, or an infinite normal", name.text);
