@@ -70,42 +70,30 @@ export class Movement extends Queries {
     };
   }
 
-  /** Moves a collider by the delta. It keeps the first `maxHits` of its hits. */
-  move(id: Id, delta: Vec, mover: Mover, maxHits = USUAL_HITS): Move {
+  #travel(
+    call: typeof native.collide_world_move,
+    world: number,
+    id: Id,
+    delta: Vec,
+    mover: Mover,
+    maxHits: number,
+  ): Move {
     return scoped(() => {
       const at = take(MOVE_SIZE + CAST_SIZE * whole("maxHits", maxHits));
-      checked(
-        native.collide_world_move(
-          this.writable,
-          id,
-          newVec("delta", this.size, delta),
-          newMover(this.size, mover),
-          at,
-          at + MOVE_SIZE,
-          maxHits,
-        ),
-      );
+      const by = newVec("delta", this.size, delta);
+      checked(call(world, id, by, newMover(this.size, mover), at, at + MOVE_SIZE, maxHits));
       return this.#readMove(at, at + MOVE_SIZE);
     });
   }
 
+  /** Moves a collider by the delta. It keeps the first `maxHits` of its hits. */
+  move(id: Id, delta: Vec, mover: Mover, maxHits = USUAL_HITS): Move {
+    return this.#travel(native.collide_world_move, this.writable, id, delta, mover, maxHits);
+  }
+
   /** The same result, leaving the collider where it is. */
   tryMove(id: Id, delta: Vec, mover: Mover, maxHits = USUAL_HITS): Move {
-    return scoped(() => {
-      const at = take(MOVE_SIZE + CAST_SIZE * whole("maxHits", maxHits));
-      checked(
-        native.collide_world_try_move(
-          this.readable,
-          id,
-          newVec("delta", this.size, delta),
-          newMover(this.size, mover),
-          at,
-          at + MOVE_SIZE,
-          maxHits,
-        ),
-      );
-      return this.#readMove(at, at + MOVE_SIZE);
-    });
+    return this.#travel(native.collide_world_try_move, this.readable, id, delta, mover, maxHits);
   }
 
   /** A move for each, in order, and all or none. It is far quicker than a call for each. */
