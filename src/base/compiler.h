@@ -67,14 +67,15 @@
 #define AABB_NOINLINE __attribute__((noinline))
 #define AABB_COLD __attribute__((cold, noinline))
 #define AABB_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define AABB_PREFETCH(address) __builtin_prefetch(address)
+/* To the second-level cache. Zen 4 drops most of a long run of prefetches to the first. */
+#define AABB_PREFETCH(address) __builtin_prefetch(address, 0, 2)
 #else
 #define AABB_INLINE static __forceinline
 #define AABB_NOINLINE __declspec(noinline)
 #define AABB_COLD __declspec(noinline)
 #define AABB_UNLIKELY(condition) (condition)
 #ifdef AABB_X86
-#define AABB_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#define AABB_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T1)
 #else
 #define AABB_PREFETCH(address) __prefetch(address)
 #endif
