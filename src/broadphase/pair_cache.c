@@ -133,7 +133,7 @@ AABB_INLINE void check_pairs(const aabb_box_t *boxes, cached_pair_t *pairs, size
     size_t kept = batch->count;
     for (size_t i = 0; i < count; i++) {
         for (int side = 0; is_cold && i + PAIRS_AHEAD < readable && side < 2; side++)
-            AABB_PREFETCH(&boxes[pairs[i + PAIRS_AHEAD].slots[side] & ~FLAG].max);
+            aabbi_prefetch_box(&boxes[pairs[i + PAIRS_AHEAD].slots[side] & ~FLAG]);
         const cached_pair_t pair = pairs[i];
         const uint32_t a = pair.slots[0] & ~FLAG, b = pair.slots[1] & ~FLAG;
         const uint32_t overlap =

@@ -4,7 +4,7 @@
 
 enum {
     CACHED_BOXES = 1 << 13, /* This many fit the second-level cache, and need no prefetching. */
-    LEAVES_AHEAD = 4,
+    LEAVES_AHEAD = 8,
     NODES_PER_TASK = 256 /* About 4,000 items, as in the step's other phases. */
 };
 

@@ -60,7 +60,7 @@ LANES_FN void prefetch_word(const aabb_box_t *boxes, const aabbi_contact_rows_t 
     if (batch.is_cold && first + WORD_ROWS <= batch.readable) {
         AABB_UNROLL
         for (size_t i = first; i < first + WORD_ROWS; i++)
-            AABB_PREFETCH(&boxes[aabbi_pair_other(rows->pairs[row_at(batch, i)])].max);
+            aabbi_prefetch_box(&boxes[aabbi_pair_other(rows->pairs[row_at(batch, i)])]);
     }
     if (batch.listed) return;
     AABB_UNROLL

@@ -41,10 +41,10 @@ AABB_INLINE bool aabbi_boxes_overlap(const aabb_box_t *a, const aabb_box_t *b) {
            b->min.y < a->max.y && a->min.z < b->max.z && b->min.z < a->max.z;
 }
 
-/* A box may lie across two cache lines. */
+/* A box may lie across two cache lines, and a vector load of it reads one float more. */
 AABB_INLINE void aabbi_prefetch_box(const aabb_box_t *box) {
     AABB_PREFETCH(&box->min.x);
-    AABB_PREFETCH(&box->max.z);
+    AABB_PREFETCH_PAST(box, sizeof *box);
 }
 
 /* The float after a finite one. */
