@@ -134,6 +134,7 @@ typedef struct aabbi_bulk_add {
     uint32_t count;
     /* The rest starts as zeros. */
     uint32_t counts[AABB_MAX_GROUPS + 1], rebuilt_groups;
+    uint32_t firsts[AABB_MAX_GROUPS + 1]; /* The position of each group's first collider. */
     uint32_t inserted_end; /* Before this, those of the other groups are in their trees. */
     uint32_t *members;
     void *scratch;

@@ -23,6 +23,7 @@ static void choose_groups(aabbi_broadphase_t *broadphase, aabbi_bulk_add_t *add)
         const uint32_t group = aabbi_choose_group(broadphase, kind.flags, filter);
         for (; end < add->count && are_alike(&add->colliders[end], &kind); end++)
             group_of[add->slots[end]] = (uint8_t)group;
+        if (!add->counts[group]) add->firsts[group] = first;
         add->counts[group] += end - first;
         if (group != AABB_NO_GROUP) aabbi_admit(broadphase, group, kind.flags, filter, end - first);
     }
@@ -47,7 +48,7 @@ static bool reserve_groups(aabbi_broadphase_t *broadphase, aabbi_bulk_add_t *add
     void *(*take)(aabbi_arena_t *, const char *, uint64_t) =
         add->rebuilt_groups & 1U << AABB_STATIC_GROUP ? aabbi_take_scratch_once
                                                       : aabbi_take_scratch;
-    add->members = take(arena, "a group's new members", (add->count + 1ULL) * sizeof(uint32_t));
+    add->members = take(arena, "a group's new members", (uint64_t)add->count * sizeof(uint32_t));
     add->scratch = add->members ? take(arena, "a build", aabbi_bvh_build_size(largest)) : NULL;
     return add->scratch != NULL;
 }
@@ -61,7 +62,10 @@ static aabbi_group_t *inserted_into(aabbi_broadphase_t *broadphase, const aabbi_
 }
 
 static bool insert_the_rest(aabbi_broadphase_t *broadphase, aabbi_bulk_add_t *add) {
-    for (; add->inserted_end < add->count; add->inserted_end++) {
+    uint32_t rest = 0;
+    for (uint32_t number = 0; number < broadphase->group_count; number++)
+        rest += add->rebuilt_groups >> number & 1 ? 0 : add->counts[number];
+    for (; rest; add->inserted_end++) {
         aabbi_group_t *group = inserted_into(broadphase, add, add->inserted_end);
         if (!group) continue;
         if (!aabbi_bvh_reserve(&group->tree)) return false;
@@ -72,6 +76,7 @@ static bool insert_the_rest(aabbi_broadphase_t *broadphase, aabbi_bulk_add_t *ad
         aabbi_write_box(&item.box, aabbi_corners_of(add->form, &collider->box));
         aabbi_bvh_insert(&group->tree, &item);
         group->insertions++;
+        rest--;
     }
     return true;
 }
@@ -98,9 +103,9 @@ void aabbi_broadphase_finish_add(aabbi_broadphase_t *broadphase, const aabbi_bul
     for (uint32_t numbers = add->rebuilt_groups; numbers; numbers &= numbers - 1) {
         const uint32_t number = aabbi_lowest_bit(numbers);
         size_t count = 0;
-        for (size_t i = 0, end = add->count; i < end; i++) {
-            add->members[count] = add->slots[i];
-            count += broadphase->group_of[add->slots[i]] == number;
+        for (size_t i = add->firsts[number]; count < add->counts[number]; i++) {
+            const uint32_t slot = add->members[count] = add->slots[i];
+            count += broadphase->group_of[slot] == number;
         }
         aabbi_build_group(broadphase, &broadphase->groups[number], add->members, (uint32_t)count,
                           add->scratch);

@@ -46,9 +46,13 @@ static void choose_keys(run_t run) {
 static uint32_t partition(run_t run, float pivot) {
     size_t low_count = 0, high_count = 0;
     for (size_t i = 0; i < run.count; i++) {
-        const aabbi_keyed_id_t item = run.items[i];
-        const size_t is_low = item.key < pivot;
-        run.items[low_count] = run.scratch[high_count] = item;
+        /* As one word: GCC copies a struct in halves and then reloads it whole, which stalls. */
+        uint64_t item;
+        _Static_assert(sizeof item == sizeof *run.items, "an item fills the word");
+        memcpy(&item, &run.items[i], sizeof item);
+        const size_t is_low = run.items[i].key < pivot;
+        memcpy(&run.items[low_count], &item, sizeof item);
+        memcpy(&run.scratch[high_count], &item, sizeof item);
         low_count += is_low;
         high_count += 1 - is_low;
     }

@@ -164,8 +164,11 @@ AABB_INLINE uint32_t sort_points(const aabbi_point_t *from, aabbi_point_t *to, u
         ends[bucket] = start;
         start += size;
     }
-    for (size_t i = 0; i < count; i++)
-        to[ends[bucket_of(&from[i], sized, plan, last_bucket)]++] = from[i];
+    for (size_t i = 0; i < count; i++) {
+        aabbi_point_t *place = &to[ends[bucket_of(&from[i], sized, plan, last_bucket)]++];
+        AABB_PREFETCH_PAST(place, AABB_CACHE_LINE);
+        *place = from[i];
+    }
     return fullest;
 }
 

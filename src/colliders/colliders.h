@@ -183,6 +183,9 @@ uint32_t aabbi_create_slot(aabbi_colliders_t *colliders);
 void aabbi_peek_slots(const aabbi_colliders_t *colliders, uint32_t count, uint32_t *slots);
 /* Takes the lowest free slot, of which there is one, and gives it a new id. */
 uint32_t aabbi_take_slot(aabbi_colliders_t *colliders);
+/* Takes the slots that aabbi_peek_slots() lists, and marks them dirty. The caller then writes their
+ * boxes, layers, masks, users and flags. */
+void aabbi_take_slots(aabbi_colliders_t *colliders, uint32_t count);
 /* Empties the slot and frees it, unless its generations are spent. */
 void aabbi_give_slot(aabbi_colliders_t *colliders, uint32_t slot);
 

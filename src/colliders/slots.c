@@ -152,16 +152,50 @@ void aabbi_peek_slots(const aabbi_colliders_t *colliders, uint32_t count, uint32
     for (uint32_t i = reused; i < count; i++) slots[i] = colliders->slot_count + (i - reused);
 }
 
+AABB_INLINE void issue_id(const aabbi_colliders_t *colliders, uint32_t slot) {
+    const uint32_t generation = colliders->generations[slot] + 1;
+    aabbi_set_generation(colliders, slot, generation);
+    colliders->ids[slot] = aabbi_id_of(slot, generation);
+}
+
 uint32_t aabbi_take_slot(aabbi_colliders_t *colliders) {
     const uint32_t slot =
         colliders->vacant_count ? take_lowest_vacant(colliders) : aabbi_create_slot(colliders);
     AABB_ASSERT(colliders->ids[slot] == COLLIDE_NONE);
-    const uint32_t generation = colliders->generations[slot] + 1;
-    aabbi_set_generation(colliders, slot, generation);
-    colliders->ids[slot] = aabbi_id_of(slot, generation);
+    issue_id(colliders, slot);
     colliders->marks[slot] |= AABB_NEW_ID;
     colliders->count++;
     return slot;
+}
+
+/* Creates and takes slots, and marks them dirty, a column at a time. */
+static void append_slots(aabbi_colliders_t *colliders, uint32_t count) {
+    const uint32_t first = colliders->slot_count, end = colliders->slot_count += count;
+    AABB_ASSERT(count && end <= colliders->slot_capacity);
+    for (uint32_t slot = colliders->used_count; slot < end; slot++)
+        colliders->generations[slot] = 0;
+    colliders->used_count = AABB_MAX(colliders->used_count, end);
+    for (uint32_t slot = first; slot < end; slot++) issue_id(colliders, slot);
+    memset(colliders->past_ids + first, 0, count * sizeof *colliders->past_ids);
+    memset(colliders->past_identities + first, 0, count * sizeof *colliders->past_identities);
+    memset(colliders->lists + first, 0, count * sizeof *colliders->lists);
+    /* Vector loads read a float past a box. */
+    memset(colliders->past_boxes + first, 0, count * sizeof *colliders->past_boxes + sizeof(float));
+    if (end < colliders->slot_capacity) colliders->boxes[end].min.x = 0;
+
+    memset(colliders->marks + first, AABB_CHANGED | AABB_DIRTY | AABB_NEW_ID, count);
+    for (uint32_t run = first / AABB_RUN_SIZE; run <= (end - 1) / AABB_RUN_SIZE; run++)
+        colliders->changed_runs[run] = true;
+    aabbi_bits_add_range(colliders->exempt, first, end);
+    colliders->count += count;
+    colliders->dirty_count += count;
+    colliders->exempt_count += count;
+}
+
+void aabbi_take_slots(aabbi_colliders_t *colliders, uint32_t count) {
+    for (; count && colliders->vacant_count; count--)
+        (void)aabbi_mark_dirty(colliders, aabbi_take_slot(colliders));
+    if (count) append_slots(colliders, count);
 }
 
 void aabbi_give_slot(aabbi_colliders_t *colliders, uint32_t slot) {

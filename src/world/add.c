@@ -59,11 +59,9 @@ static AABB_NOINLINE void store_extras(aabbi_colliders_t *colliders, uint32_t sl
     }
 }
 
-/* Returns its slot. */
-AABB_INLINE uint32_t store(aabbi_colliders_t *colliders, const collide_collider_t *collider,
-                           aabbi_corners_t corners) {
-    const uint32_t slot = aabbi_take_slot(colliders);
-    (void)aabbi_mark_dirty(colliders, slot);
+/* The slot is dirty. */
+AABB_INLINE void store(aabbi_colliders_t *colliders, uint32_t slot,
+                       const collide_collider_t *collider, aabbi_corners_t corners) {
     aabbi_write_box(&colliders->boxes[slot], corners);
     colliders->layers[slot] = collider->layers;
     colliders->masks[slot] = collider->mask;
@@ -71,7 +69,6 @@ AABB_INLINE uint32_t store(aabbi_colliders_t *colliders, const collide_collider_
     colliders->flags[slot] = collider->flags;
     if (collider->group | (collider->flags & COLLIDE_SWEPT) | colliders->swept_count)
         store_extras(colliders, slot, collider->group);
-    return slot;
 }
 
 collide_status_t collide_world_add(collide_world_t *world, const collide_collider_t *collider,
@@ -89,7 +86,9 @@ collide_status_t collide_world_add(collide_world_t *world, const collide_collide
         !aabbi_broadphase_prepare(&world->broadphase, collider->flags, filter, &group) ||
         !aabbi_world_reserve_slots(world, aabbi_capacity_for(&world->colliders, 1)))
         return aabbi_fail_memory(&world->context, __func__);
-    const uint32_t slot = store(&world->colliders, collider, corners);
+    const uint32_t slot = aabbi_take_slot(&world->colliders);
+    (void)aabbi_mark_dirty(&world->colliders, slot);
+    store(&world->colliders, slot, collider, corners);
     aabbi_broadphase_regroup(&world->broadphase, slot, group);
     if (id) *id = world->colliders.ids[slot];
     return COLLIDE_OK;
@@ -114,11 +113,12 @@ static bool add_checked(collide_world_t *world, const collide_collider_t *collid
         return false;
     }
 
+    aabbi_take_slots(&world->colliders, count);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t slot = store(&world->colliders, &colliders[i],
-                                    aabbi_corners_in_array(&world->form, &colliders[i].box));
-        AABB_ASSERT(slot == slots[i]);
-        if (ids) ids[i] = world->colliders.ids[slot];
+        AABB_ASSERT(world->colliders.marks[slots[i]] & AABB_NEW_ID);
+        store(&world->colliders, slots[i], &colliders[i],
+              aabbi_corners_in_array(&world->form, &colliders[i].box));
+        if (ids) ids[i] = world->colliders.ids[slots[i]];
     }
     aabbi_broadphase_finish_add(&world->broadphase, &add);
     return true;
