@@ -67,27 +67,31 @@
 #define AABB_NOINLINE __attribute__((noinline))
 #define AABB_COLD __attribute__((cold, noinline))
 #define AABB_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-/* To the second-level cache. Zen 4 drops most of a long run of prefetches to the first. */
-#define AABB_PREFETCH(address) __builtin_prefetch(address, 0, 2)
+#define AABB_PREFETCH_TO(level, address) __builtin_prefetch(address, 0, 4 - (level))
 #else
 #define AABB_INLINE static __forceinline
 #define AABB_NOINLINE __declspec(noinline)
 #define AABB_COLD __declspec(noinline)
 #define AABB_UNLIKELY(condition) (condition)
 #ifdef AABB_X86
-#define AABB_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T1)
+#define AABB_PREFETCH_TO(level, address)                                                           \
+    _mm_prefetch((const char *)(address), (level) == 1 ? _MM_HINT_T0 : _MM_HINT_T1)
 #else
-#define AABB_PREFETCH(address) __prefetch(address)
+#define AABB_PREFETCH_TO(level, address) __prefetch(address)
 #endif
 #define AABB_UNROLL
 #endif
 
 /* For an address that may lie past the end of its array. */
-#define AABB_PREFETCH_PAST(address, bytes)                                                         \
-    AABB_PREFETCH((const void *)((uintptr_t)(address) + (bytes)))
+#define AABB_PAST(address, bytes) ((const void *)((uintptr_t)(address) + (bytes)))
+
+/* To the second-level cache, since Zen 4 drops most of a long run of prefetches to the first. */
+#define AABB_PREFETCH(address) AABB_PREFETCH_TO(2, address)
+#define AABB_PREFETCH_PAST(address, bytes) AABB_PREFETCH(AABB_PAST(address, bytes))
 
 /* For a column that is read in order, among more such streams than a CPU will follow. */
-#define AABB_PREFETCH_ROWS(column, row) AABB_PREFETCH_PAST(&(column)[row], 96 * sizeof *(column))
+#define AABB_PREFETCH_ROWS(column, row)                                                            \
+    AABB_PREFETCH_TO(1, AABB_PAST(&(column)[row], 48 * sizeof *(column)))
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #define AABB_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))

@@ -3,7 +3,7 @@
 
 enum {
     LISTS_AHEAD = 8,  /* To prefetch: about as long as a miss takes. */
-    FILL_BATCH = 128, /* What was prefetched for these is still in the first-level cache. */
+    FILL_BATCH = 128, /* What was prefetched for these is still cached. */
     EXACT_ROOM = 8    /* Up to this length, a list's room is its length. */
 };
 

@@ -63,11 +63,10 @@ LANES_FN void prefetch_word(const aabb_box_t *boxes, const aabbi_contact_rows_t 
             aabbi_prefetch_box(&boxes[aabbi_pair_other(rows->pairs[row_at(batch, i)])]);
     }
     if (batch.listed) return;
+    const size_t ahead = (batch.first + first + 3 * (size_t)WORD_ROWS) * sizeof *rows->items;
     AABB_UNROLL
     for (size_t offset = 0; offset < WORD_ROWS * sizeof *rows->items; offset += AABB_CACHE_LINE)
-        AABB_PREFETCH_PAST(rows->items,
-                           (batch.first + first + 2 * (size_t)WORD_ROWS) * sizeof *rows->items +
-                               offset);
+        AABB_PREFETCH_TO(1, AABB_PAST(rows->items, ahead + offset));
 }
 
 LANES_FN uint32_t find_all_hits(const aabb_box_t *boxes, const aabbi_contact_rows_t *storage,
