@@ -88,6 +88,19 @@ static uint32_t direct_by_groups(const search_t *search, const uint64_t *overlap
 
 /* NOLINTEND(clang-analyzer-core.*) */
 
+/* For a search in which each side of every pair is of one group. */
+static void set_sides(search_t *search, const aabbi_group_t *const sides[2]) {
+    search->is_uniform = !sides[0]->has_skipped && !sides[1]->has_skipped;
+    for (int side = 0; side < 2; side++) {
+        const aabbi_group_t *own = sides[side], *other = sides[!side];
+        search->sees[side] = aabbi_sees_all(own, other);
+        search->is_uniform &= search->sees[side] || !(own->any.mask & other->any.layers);
+        search->key_bits[side] = own == &search->broadphase->groups[AABB_STATIC_GROUP]
+                                     ? AABB_KEY_COLLIDER
+                                     : AABB_KEY_COLLIDER | AABB_KEY_DYNAMIC;
+    }
+}
+
 static bool collect(void *data, aabbi_pair_batch_t *batch) {
     search_t *search = data;
     const aabbi_colliders_t *colliders = search->broadphase->colliders;
@@ -115,15 +128,7 @@ static aabbi_persistent_cull_t cull_for(const aabbi_colliders_t *colliders, cons
 static bool join_groups(search_t *search, aabbi_group_t *a, aabbi_group_t *b) {
     const bool a_is_smaller = a->tree.item_count <= b->tree.item_count;
     const aabbi_group_t *const sides[2] = {a_is_smaller ? a : b, a_is_smaller ? b : a};
-    search->is_uniform = !a->has_skipped && !b->has_skipped;
-    for (int side = 0; side < 2; side++) {
-        const aabbi_group_t *own = sides[side], *other = sides[!side];
-        search->sees[side] = aabbi_sees_all(own, other);
-        search->is_uniform &= search->sees[side] || !(own->any.mask & other->any.layers);
-        search->key_bits[side] = own == &search->broadphase->groups[AABB_STATIC_GROUP]
-                                     ? AABB_KEY_COLLIDER
-                                     : AABB_KEY_COLLIDER | AABB_KEY_DYNAMIC;
-    }
+    set_sides(search, sides);
     const aabbi_persistent_cull_t cull = cull_for(search->broadphase->colliders, a, b);
     const aabbi_group_t *groups = search->broadphase->groups;
     aabbi_group_join_t request = {{(uint32_t)(sides[0] - groups), (uint32_t)(sides[1] - groups)},
@@ -159,8 +164,13 @@ static bool probe_group(search_t *search, uint32_t target, uint32_t quiet_groups
         if (aabbi_layers_between(group, &broadphase->groups[target]))
             layers = broadphase->groups[target].any.layers | broadphase->groups[target].any.mask;
     }
+    if (!probing_groups) return true;
+    const aabbi_group_t *const sides[2] = {&broadphase->groups[aabbi_lowest_bit(probing_groups)],
+                                           &broadphase->groups[target]};
+    set_sides(search, sides);
+    search->is_uniform &= !(probing_groups & (probing_groups - 1));
     aabbi_bit_cursor_t changed = aabbi_changed_slots(broadphase->colliders);
-    for (uint32_t slot; probing_groups && aabbi_bits_next(&changed, &slot);)
+    for (uint32_t slot; aabbi_bits_next(&changed, &slot);)
         if (probing_groups >> broadphase->group_of[slot] & 1)
             probes[count++] = aabbi_item_of_slot(broadphase->colliders, slot);
     aabbi_join_t join = {.found = collect_probed, .data = search, .layers = layers};
@@ -172,7 +182,6 @@ static bool probe_groups(search_t *search, uint32_t quiet_groups, uint64_t chang
     const aabbi_scope_t scope = aabbi_open_scope(arena);
     aabbi_bvh_item_t *probes = aabbi_take_scratch(arena, "probes", change_count * sizeof *probes);
     bool has_memory = probes != NULL;
-    search->is_uniform = false;
     for (uint32_t targets = quiet_groups; has_memory && targets; targets &= targets - 1)
         has_memory = probe_group(search, aabbi_lowest_bit(targets), quiet_groups, probes);
     aabbi_close_scope(arena, scope);

@@ -233,8 +233,9 @@ void aabbi_bvh_set_filter(aabbi_bvh_t *tree, uint32_t id, aabbi_filter_bits_t fi
 /* ---- Moving ---- */
 
 /* Starts loading the leaf of a later item, and the parent of a sooner one's, since callers tend to
- * go in order. Either may be in another tree. */
-static void look_ahead(const aabbi_bvh_t *tree, uint32_t id) {
+ * go in order. Either may be in another tree. Inlined, or GCC drops the call as having no effect.
+ */
+AABB_INLINE void look_ahead(const aabbi_bvh_t *tree, uint32_t id) {
     if (tree->node_count <= AABB_CACHED_NODES) return;
     const uint32_t leaf = tree->leaf_indices[id + AABB_BVH_SPARE_ROWS] / AABB_FANOUT;
     const uint32_t sooner = tree->leaf_indices[id + AABB_BVH_SPARE_ROWS / 2] / AABB_FANOUT;

@@ -142,6 +142,7 @@ LANES_FN size_t finish_tests(tests_t *tests, size_t count, const aabbi_pair_test
         const size_t i = alive[k];
         found->probes[number] = tests->probes[i];
         found->nodes[number] = tests->nodes[i];
+        AABB_PREFETCH_TO(1, tests->nodes[i]->children);
         pair_count += lanes_list_bits(found->pairs + pair_count, (uint32_t)number * AABB_FANOUT,
                                       tests->masks[i]);
     }

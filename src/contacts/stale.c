@@ -35,6 +35,7 @@ void aabbi_contacts_mark_pairs(void *data, const uint32_t *selves, const uint32_
 static void look_up(aabbi_contacts_t *contacts, lookups_t *lookups, uint32_t self, uint32_t other) {
     lookups->selves[lookups->count] = self;
     lookups->others[lookups->count] = other;
+    AABB_PREFETCH(&contacts->colliders->lists[self]);
     lookups->count += !aabbi_has_changed(contacts->colliders, self);
     if (lookups->count < BATCH) return;
     aabbi_contacts_mark_pairs(contacts, lookups->selves, lookups->others, BATCH);
