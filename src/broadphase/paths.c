@@ -60,11 +60,28 @@ AABB_INLINE aabb_vec_t travel_of(const aabbi_colliders_t *colliders, uint32_t sl
     return (aabb_vec_t){travel[AABB_X], travel[AABB_Y], travel[AABB_Z]};
 }
 
+/* Colliders of one kind tend to lie in a row, and are then counted a word at a time. */
+static void count_swept(search_t *search) {
+    const aabbi_bit_page_t *pages = search->colliders->swept;
+    for (size_t page = 0; page < aabbi_page_count(search->colliders->slot_count); page++) {
+        for (uint64_t words = pages[page].used_words; words; words &= words - 1) {
+            const size_t word = aabbi_lowest_bit(words);
+            const uint8_t *groups =
+                search->broadphase->group_of + page * AABB_PAGE_SIZE + word * 64;
+            uint64_t bits = pages[page].words[word];
+            if (bits == UINT64_MAX && !memcmp(groups, groups + 1, 63)) {
+                search->tallies[groups[0]].swept_count += 64;
+            } else {
+                for (; bits; bits &= bits - 1)
+                    search->tallies[groups[aabbi_lowest_bit(bits)]].swept_count++;
+            }
+        }
+    }
+}
+
 static void take_tallies(search_t *search) {
     const aabbi_broadphase_t *broadphase = search->broadphase;
-    aabbi_bit_cursor_t swept = swept_slots(search->colliders);
-    for (uint32_t slot; aabbi_bits_next(&swept, &slot);)
-        search->tallies[broadphase->group_of[slot]].swept_count++;
+    count_swept(search);
     aabbi_bit_cursor_t exempt = aabbi_exempt_slots(search->colliders);
     for (uint32_t slot; aabbi_bits_next(&exempt, &slot);) {
         if (!aabbi_broadphase_has(broadphase, slot)) continue;
@@ -158,13 +175,19 @@ static uint64_t layers_between(const aabbi_broadphase_t *broadphase, uint32_t a,
     return aabbi_layers_between(&broadphase->groups[a], &broadphase->groups[b]);
 }
 
+static bool is_all_swept(const search_t *search, uint32_t group) {
+    return search->tallies[group].swept_count == search->broadphase->groups[group].tree.item_count;
+}
+
 static bool join_slow(search_t *search, uint32_t a, uint32_t b) {
     const aabbi_bvh_t *first = &search->broadphase->groups[a].tree;
     const aabbi_bvh_t *second = &search->broadphase->groups[b].tree;
     float padding[AABB_AXES];
     find_padding(search, a, b, padding);
-    aabbi_join_t join = {.found = keep_joined,
-                         .data = search,
+    const bool keeps_all =
+        !search->fast_count && (is_all_swept(search, a) || is_all_swept(search, b));
+    aabbi_join_t join = {.found = keeps_all ? search->found : keep_joined,
+                         .data = keeps_all ? search->data : search,
                          .padding = padding,
                          .layers = layers_between(search->broadphase, a, b)};
     return first->item_count <= second->item_count ? aabbi_bvh_join(first, second, &join)

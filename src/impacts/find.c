@@ -2,6 +2,7 @@
  * each impact as a short record. Those are then put in order, and named. */
 #include "base/sort.h"
 #include "impacts/impacts.h"
+#include "math/corners.h"
 #include "math/path.h"
 
 typedef struct record {
@@ -45,10 +46,43 @@ AABB_INLINE bool may_collide(const aabbi_colliders_t *colliders, uint32_t a, uin
            !aabbi_share_group(colliders, a, b);
 }
 
-/* Whether the last step is sure to have listed the two, if they overlapped where their paths start.
- */
-AABB_INLINE bool past_vouches_for(const aabbi_colliders_t *colliders, uint32_t a, uint32_t b) {
-    return !((colliders->marks[a] | colliders->marks[b]) & (AABB_DIRTY | AABB_HAS_START));
+AABB_INLINE void prefetch_filter(const aabbi_colliders_t *colliders, uint32_t slot) {
+    AABB_PREFETCH(&colliders->flags[slot]);
+    AABB_PREFETCH(&colliders->masks[slot]);
+    AABB_PREFETCH(&colliders->layers[slot]);
+}
+
+/* The axes on which the first box's low face is below the second's high one. */
+AABB_INLINE uint32_t axes_below(const aabb_box_t *a, const aabb_box_t *b) {
+    return lanes_mask(lanes_less(lanes_load(&a->min), lanes_load(&b->max))) & AABB_XYZ;
+}
+
+/* Most candidates are no impact, and a branch on each would often be mispredicted. This drops those
+ * that one face keeps apart at both ends, and those that the last step is sure to have listed. */
+static void drop_plain_cases(const aabbi_colliders_t *colliders, aabbi_pair_batch_t *batch) {
+    const size_t count = batch->count;
+    const aabb_box_t *starts[AABB_MAX_PAIR_BATCH][2], *ends = colliders->boxes;
+    for (size_t i = 0; i < count; i++) {
+        for (int side = 0; side < 2; side++) {
+            const uint32_t slot = batch->sides[side][i];
+            aabbi_prefetch_box(starts[i][side] = aabbi_path_start(colliders, slot));
+            aabbi_prefetch_box(&ends[slot]);
+        }
+    }
+    const uint8_t *marks = colliders->marks;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t a = batch->sides[0][kept] = batch->sides[0][i];
+        const uint32_t b = batch->sides[1][kept] = batch->sides[1][i];
+        const uint32_t forward = axes_below(starts[i][0], starts[i][1]);
+        const uint32_t back = axes_below(starts[i][1], starts[i][0]);
+        const uint32_t ever =
+            (forward | axes_below(&ends[a], &ends[b])) & (back | axes_below(&ends[b], &ends[a]));
+        const uint32_t start_apart = (forward & back) != AABB_XYZ;
+        const uint32_t is_unvouched = ((marks[a] | marks[b]) & (AABB_DIRTY | AABB_HAS_START)) != 0;
+        kept += (uint32_t)(ever == AABB_XYZ) & (start_apart | is_unvouched);
+    }
+    batch->count = (uint32_t)kept;
 }
 
 static bool keep_impacts(void *data, aabbi_pair_batch_t *batch) {
@@ -57,18 +91,16 @@ static bool keep_impacts(void *data, aabbi_pair_batch_t *batch) {
     const aabbi_colliders_t *colliders = finder->colliders;
     record_t records[ROOM];
     uint32_t count = 0;
+    drop_plain_cases(colliders, batch);
     for (uint32_t i = 0; i < batch->count; i++) {
-        for (int side = 0; side < 2; side++) {
-            aabbi_prefetch_box(aabbi_path_start(colliders, batch->sides[side][i]));
-            aabbi_prefetch_box(&colliders->boxes[batch->sides[side][i]]);
-        }
+        prefetch_filter(colliders, batch->sides[0][i]);
+        prefetch_filter(colliders, batch->sides[1][i]);
     }
     for (uint32_t i = 0; i < batch->count; i++) {
         const uint32_t slots[2] = {batch->sides[0][i], batch->sides[1][i]};
         const aabbi_box_path_t paths[2] = {path_of(colliders, slots[0]),
                                            path_of(colliders, slots[1])};
         const bool starts_inside = aabbi_boxes_overlap(paths[0].start, paths[1].start);
-        if (starts_inside && past_vouches_for(colliders, slots[0], slots[1])) continue;
         aabbi_meeting_t meeting;
         if (!aabbi_paths_meet(paths[0], paths[1], NULL, &meeting) ||
             !may_collide(colliders, slots[0], slots[1]))
@@ -174,7 +206,14 @@ static collide_impact_t name_impact(const finder_t *finder, const record_t *reco
                               .normal = record->meeting.normal};
 }
 
+AABB_INLINE void prefetch_names(const finder_t *finder, const record_t *record) {
+    aabbi_prefetch_identity(finder->colliders, record->self, false);
+    if (!aabbi_is_cell_ref(record->other))
+        aabbi_prefetch_identity(finder->colliders, aabbi_pair_other(record->other), false);
+}
+
 static bool list_in_order(const finder_t *finder, aabbi_impact_plan_t *plan) {
+    enum { NAMES_AHEAD = 12 };
     aabbi_arena_t *arena = &finder->colliders->context->arena;
     const uint32_t count = plan->count = (uint32_t)aabbi_atomic_load(&finder->count);
     plan->items = aabbi_take_scratch(arena, "impacts", (uint64_t)count * sizeof *plan->items);
@@ -187,8 +226,11 @@ static bool list_in_order(const finder_t *finder, aabbi_impact_plan_t *plan) {
         while (end < count && keys[end] >> 32 == keys[first] >> 32) end++;
         sort_run(finder->records, keys + first, keys + count, end - first);
     }
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_names(finder,
+                       &finder->records[(uint32_t)keys[AABB_MIN(i + NAMES_AHEAD, count - 1)]]);
         plan->items[i] = name_impact(finder, &finder->records[(uint32_t)keys[i]]);
+    }
     return true;
 }
 
