@@ -7,12 +7,6 @@
 
 /* NOLINTBEGIN(clang-analyzer-core.*): the analyzer loses count of a branchless append. */
 
-LANES_FN uint32_t entries_gathered(const aabbi_node_t *node, const probe_t *probe, uint64_t layers,
-                                   int axis_count) {
-    const uint32_t mask = entries_overlapping(node, probe, 0, axis_count);
-    return layers ? mask & entries_on(node, layers) : mask;
-}
-
 LANES_FN uint32_t gather_on_axes(const aabbi_bvh_t *tree, const aabbi_gather_t *request,
                                  int axis_count) {
     enum { MAX_NODES = 128 };
@@ -26,7 +20,7 @@ LANES_FN uint32_t gather_on_axes(const aabbi_bvh_t *tree, const aabbi_gather_t *
         for (const size_t level_end = end; next < level_end; next++) {
             const aabbi_node_t *node = aabbi_table_node(table, queue[next]);
             end += list_values(queue + end, node->children,
-                               entries_gathered(node, &probe, layers, axis_count));
+                               entries_in_region(node, &probe, layers, axis_count));
             if (end > MAX_NODES) return AABB_TOO_MANY;
         }
     }
@@ -36,7 +30,7 @@ LANES_FN uint32_t gather_on_axes(const aabbi_bvh_t *tree, const aabbi_gather_t *
         AABB_PREFETCH(node->children);
         if (next + 1 < end)
             aabbi_prefetch_faces(aabbi_table_node(table, queue[next + 1]), axis_count == 2);
-        for (uint32_t mask = entries_gathered(node, &probe, layers, axis_count); mask;
+        for (uint32_t mask = entries_in_region(node, &probe, layers, axis_count); mask;
              mask &= mask - 1) {
             if (count == request->capacity) return AABB_TOO_MANY;
             const uint32_t entry = aabbi_lowest_bit(mask);

@@ -30,9 +30,10 @@ LANES_FN lanes_t safely_below(lanes_t key) {
     return lanes_sub(lanes_mul(key, lanes_splat(1 - 0x1p-20f)), lanes_splat(FLT_MIN));
 }
 
-/* Writes the entries' keys, and returns those that are within the limit. */
-LANES_FN uint32_t find_keys(const aabbi_node_t *node, const ordered_probe_t *probe, bool is_cast,
-                            int axis_count, float limit, float keys[AABB_FANOUT]) {
+/* Writes the entries' keys, and returns those that are within the limit, and on one of the layers
+ * unless those are 0. */
+LANES_FN uint32_t find_keys(const aabbi_node_t *node, const ordered_probe_t *probe, uint64_t layers,
+                            bool is_cast, int axis_count, float limit, float keys[AABB_FANOUT]) {
     uint32_t mask = 0;
     FOR_VECTORS(entry, 0) {
         lanes_t key = lanes_splat(0), end = lanes_splat(limit);
@@ -56,7 +57,7 @@ LANES_FN uint32_t find_keys(const aabbi_node_t *node, const ordered_probe_t *pro
         lanes_store(keys + entry, key);
         mask |= lanes_mask(lanes_at_most(key, end)) << entry;
     }
-    return mask;
+    return layers ? mask & entries_on(node, layers) : mask;
 }
 
 #endif

@@ -71,6 +71,13 @@ LANES_FN uint32_t entries_on(const aabbi_node_t *node, uint64_t layers) {
     return ~unseen;
 }
 
+/* Those that overlap the probe, and are on one of the layers unless those are 0. */
+LANES_FN uint32_t entries_in_region(const aabbi_node_t *node, const probe_t *probe, uint64_t layers,
+                                    int axis_count) {
+    const uint32_t mask = entries_overlapping(node, probe, 0, axis_count);
+    return layers ? mask & entries_on(node, layers) : mask;
+}
+
 /* Writes a column's values for the entries in the mask, and returns how many they are. It may write
  * as many as a node has. */
 LANES_FN size_t list_values(void *list, const void *column, uint32_t mask) {
