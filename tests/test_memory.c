@@ -28,8 +28,8 @@ typedef struct progress {
 typedef struct trial {
     uint64_t seed;
     uint32_t population, threads;
-    uint32_t first_turn,
-        end_turn; /* One call, which is not refused, stands for the turns before. */
+    uint32_t first_turn; /* One call, which is not refused, stands for the turns before. */
+    uint32_t end_turn;
     uint64_t digest;
     progress_t *before; /* Each turn. */
 } trial_t;
@@ -63,8 +63,8 @@ static bool play_refusing(const trial_t *trial, size_t number, bool persists) {
         const outlook_t after = outlook_of(script.world);
         assert_memory_equal(&before, &after, sizeof before);
     }
-    for (int i = 0;
-         script.turn < trial->end_turn && i<TURNS_AFTER; i += script.turn> trial->population)
+    const uint32_t played = script.turn > trial->population ? script.turn : trial->population;
+    while (script.turn < trial->end_turn && script.turn < played + TURNS_AFTER)
         assert_int_not_equal(script_turn(&script), COLLIDE_ERROR_MEMORY);
     assert_int_equal(script.digest, trial->before[script.turn].digest);
     if (script.turn == trial->end_turn) assert_int_equal(script_play(&script, 0), trial->digest);
