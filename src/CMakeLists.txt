@@ -98,6 +98,7 @@ add_library(aabb
   query/nearest.c
   query/pairs.c
   query/ray_batch.c
+  query/ray_order.c
   query/region.c
   query/search.c
   move/body.c

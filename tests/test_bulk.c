@@ -92,6 +92,55 @@ TEST(a_batch_of_rays_on_threads_is_a_loop_of_rays) {
     close_script(&script);
 }
 
+/* In two calls, so that the second starts in the middle of a page of slots. */
+static void load_level(random_t *rng, float reach) {
+    enum { COLLIDERS = 17000, FIRST_CALL = 1001 };
+    static collide_collider_t colliders[COLLIDERS];
+    for (int i = 0; i < COLLIDERS; i++) {
+        const aabb_vec_t center = random_vec(rng, reach);
+        colliders[i] =
+            (collide_collider_t){.box = aabb_from_center(center, VEC(1, 1, 1)), .layers = 1};
+    }
+    assert_ok(collide_world_add_many(world, colliders, FIRST_CALL, NULL));
+    assert_ok(collide_world_add_many(world, colliders + FIRST_CALL, COLLIDERS - FIRST_CALL, NULL));
+    validate(world);
+}
+
+/* Long enough, and in a world large enough, to be cast in another order. */
+TEST(a_long_batch_gives_each_ray_its_own_hit) {
+    enum { RAYS = 7000, ODD_RAY = 4500 };
+    enum { SCATTERED, ALL_THE_SAME, ONE_FAR_AWAY, ONE_BAD, KIND_COUNT };
+    static aabb_vec_t origins[RAYS], deltas[RAYS];
+    static collide_cast_t firsts[RAYS];
+    for (uint32_t dimensions = 2; dimensions <= 3; dimensions++) {
+        const float reach = dimensions == 2 ? 300 : 40;
+        random_t rng = {.state = dimensions};
+        open_world(dimensions);
+        load_level(&rng, reach);
+        for (int kind = 0; kind < KIND_COUNT; kind++) {
+            for (int i = 0; i < RAYS; i++) {
+                const bool repeats = kind == ALL_THE_SAME && i;
+                origins[i] = repeats ? origins[0] : random_vec(&rng, reach);
+                deltas[i] = repeats ? deltas[0] : random_vec(&rng, 20);
+                if (dimensions == 2) origins[i].z = NAN;
+            }
+            if (kind == ONE_FAR_AWAY) origins[ODD_RAY].x = AABB_LIMIT;
+            if (kind == ONE_BAD) origins[ODD_RAY] = VEC(NAN, INFINITY, 0);
+            memset(firsts, 0xFF, sizeof firsts);
+            size_t count = collide_world_raycast_many(world, origins, deltas, RAYS, NULL, firsts);
+            if (kind == ONE_BAD) assert_reported(COLLIDE_ERROR_RANGE, "origins[4500].x is NaN");
+            if (kind != ALL_THE_SAME) assert_in_range(count, RAYS / 10, RAYS - RAYS / 10);
+            for (int i = 0; i < RAYS; i++) {
+                collide_cast_t first = {0};
+                if (kind != ONE_BAD || i != ODD_RAY)
+                    count -= collide_world_raycast(world, origins[i], deltas[i], NULL, &first);
+                assert_true(same_cast(&first, &firsts[i]));
+            }
+            assert_int_equal(count, 0);
+        }
+    }
+}
+
 TEST(a_bad_ray_misses_and_is_named) {
     open_world(3);
     const collide_id_t wall = add_static(BOX(1, -1, -1, 2, 1, 1), 1);
@@ -118,6 +167,7 @@ int main(void) {
         WORLD_TEST(a_bad_collider_is_named_and_none_is_added),
         WORLD_TEST(a_stale_or_repeated_id_is_named_and_none_is_removed),
         WORLD_TEST(a_batch_of_rays_on_threads_is_a_loop_of_rays),
+        WORLD_TEST(a_long_batch_gives_each_ray_its_own_hit),
         WORLD_TEST(a_bad_ray_misses_and_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

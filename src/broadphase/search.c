@@ -139,7 +139,7 @@ static void meet_in_order(aabbi_broadphase_search_t *search, float limit, aabbi_
                           void *data) {
     relay_t relay = {search->broadphase->colliders->boxes, NULL, NULL, meet, data};
     do {
-        for (uint32_t i = search->begun_count; i--;)
+        for (uint32_t i = 0; i < search->begun_count; i++)
             limit = search->has_margin[i]
                         ? aabbi_bvh_meet_in_order(&search->begun[i], limit, relay_meet, &relay)
                         : aabbi_bvh_meet_in_order(&search->begun[i], limit, meet, data);
