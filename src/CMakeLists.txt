@@ -20,6 +20,7 @@ add_library(aabb
   math/slope.c
   bvh/build.c
   bvh/edit.c
+  bvh/insert.c
   bvh/join.c
   bvh/kd_order.c
   bvh/kernel_avx2.c

@@ -66,8 +66,8 @@ if(TARGET cjson)
 endif()
 
 # The slowest first, so that a parallel run ends evenly.
-foreach(topic IN ITEMS memory step whole_games deferred_moves trees threads limits snapshot walks queries pairs
-    slope_walks bulk symmetry controller slopes grids engine baselines move_faults
+foreach(topic IN ITEMS memory step whole_games deferred_moves trees threads limits snapshot walks
+    insert_buffer queries pairs slope_walks bulk symmetry controller slopes grids engine baselines move_faults
     debug box_file boxes casts errors move platforms push_out validators world ${optional_topics})
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)

@@ -47,13 +47,13 @@ TEST(searches_stay_short_while_a_world_is_built) {
 }
 
 TEST(steps_stay_short_whatever_share_of_a_crowd_jumps_however_far) {
-    for (uint32_t i = 0; i < 12; i++) {
-        const uint32_t stride = 1U << i % 4;
-        const float reach = (float)(2U << 2 * (i / 4));
+    for (uint32_t i = 0; i < 30; i++) {
+        const uint32_t stride = 1U << i % 6;
+        const float reach = (float)(2U << i / 6);
         scene_t *scene = scene_create("swarm", 0.1, 1);
         stage_t *stage = stage_open(scene, 1);
         random_t rng = {.state = i};
-        for (int frame = 0; frame < 4; frame++) {
+        for (int frame = 0; frame < 8; frame++) {
             scene_advance(scene);
             for (uint32_t k = 0; frame && k < scene->count; k += stride) {
                 const aabb_box_t box = aabb_translate(box_in(scene, k), random_vec(&rng, reach));

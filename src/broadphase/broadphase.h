@@ -26,6 +26,7 @@ typedef struct aabbi_group {
     float leaf_sides[4];  /* Of its smaller leaves, at the last busy step. They limit the margin. */
     uint32_t moves, other_changes, insertions; /* Since the last step. */
     uint32_t fast_moves; /* Those that only a wide margin could have deferred. */
+    uint32_t long_moves; /* Those that no margin could have. */
     uint32_t wide_steps; /* For how many more steps the margin may be wide. */
     bool defers_moves;   /* If not, `margin` is 0. */
     bool has_skipped;    /* The next step skips some collider, whose mask in the tree is 0. */

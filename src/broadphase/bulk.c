@@ -119,7 +119,7 @@ void aabbi_broadphase_finish_add(aabbi_broadphase_t *broadphase, const aabbi_bul
  * early, since the edits that it has had so far show what the rest will be. */
 static bool leaves_stale(const aabbi_broadphase_t *broadphase, aabbi_bulk_edit_t *edit,
                          uint32_t number) {
-    enum { SAMPLE_RATIO = 16 };
+    enum { SAMPLE_RATIO = 64 };
     const aabbi_group_t *group = &broadphase->groups[number];
     const size_t count = ++edit->counts[number];
     if (count >= MIN_BULK && is_bulk(group, AABB_MIN(count * SAMPLE_RATIO, edit->count)))
@@ -149,6 +149,7 @@ void aabbi_broadphase_end_bulk(aabbi_broadphase_t *broadphase, const aabbi_bulk_
     for (uint32_t numbers = edit->stale_groups; numbers; numbers &= numbers - 1) {
         aabbi_group_t *group = &broadphase->groups[aabbi_lowest_bit(numbers)];
         group->tree.is_transient = group->defers_moves;
+        group->long_moves = 0; /* If they have parted any leaf's items, the refit will show it. */
         if (group->tree.item_count) (void)aabbi_refit_group(broadphase, group);
     }
 }

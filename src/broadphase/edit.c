@@ -58,7 +58,11 @@ static bool is_within(const aabbi_group_t *group, lanes_t shift, float share) {
 
 bool aabbi_broadphase_try_to_defer(aabbi_broadphase_t *broadphase, uint32_t slot, lanes_t shift) {
     aabbi_group_t *group = group_of(broadphase, slot);
-    if (!group->defers_moves || !is_within(group, shift, wide_margin)) return false;
+    if (!group->defers_moves) return false;
+    if (!is_within(group, shift, wide_margin)) {
+        group->long_moves++;
+        return false;
+    }
     if (!group->wide_steps && !is_within(group, shift, narrow_margin)) {
         if (++group->fast_moves <= group->tree.item_count / MEMBERS_PER_FAST_MOVE) return false;
         group->wide_steps = WIDE_STEPS;

@@ -8,7 +8,7 @@ enum { BUILD_WORK_PER_ITEM = 3 };
 /* Queries cannot report their work. This keeps a tree fit for them when no join needs it to be. */
 static const float max_leaf_growth = 4;
 /* A joined tree is rebuilt sooner: this much growth makes a join several times dearer. */
-static const float max_joined_leaf_growth = 1.75f;
+static const float max_joined_leaf_growth = 1.5f;
 
 /* Says that the tree has every collider's box again. */
 static void clear_margin(aabbi_group_t *group) {
@@ -33,9 +33,10 @@ static aabbi_filter_bits_t filter_of(const void *colliders, uint32_t slot) {
 static uint32_t build_options(const aabbi_group_t *group) {
     enum { MEMBERS_PER_INSERTION = 64 };
     if (!group->defers_moves) return AABB_BUILD_FOR_SEARCHES;
-    /* It will soon be rebuilt, and until then the next steps will be like the last. */
+    /* It will soon be rebuilt, and until then the next steps will be like the last. An insertion is
+     * a search from the top. */
     return group->insertions > group->tree.item_count / MEMBERS_PER_INSERTION
-               ? AABB_BUILD_FOR_INSERTIONS
+               ? AABB_BUILD_FOR_INSERTIONS | AABB_BUILD_FOR_SEARCHES
                : 0;
 }
 
@@ -51,7 +52,7 @@ void aabbi_build_group(const aabbi_broadphase_t *broadphase, aabbi_group_t *grou
                                        .data = broadphase->colliders};
     aabbi_bvh_build(&group->tree, &source, build_options(group), scratch);
     clear_margin(group);
-    group->insertions = 0;
+    group->insertions = group->long_moves = 0;
     group->total_work = group->last_work = group->busy_steps = 0;
     group->built_leaf_size = measure_leaves(group);
 }
@@ -115,11 +116,20 @@ static bool rebuild_would_pay(const aabbi_group_t *group) {
     return group->last_work * group->busy_steps > group->total_work + build_work;
 }
 
+static bool is_joined(const aabbi_group_t *group) {
+    return group->last_work > group->tree.item_count / 4;
+}
+
+/* Long moves can stretch a few leaves across many others, which a sample of the leaves misses. */
+static bool has_scattered(const aabbi_group_t *group) {
+    enum { MEMBERS_PER_LONG_MOVE = 16 };
+    return is_joined(group) && group->long_moves > group->tree.item_count / MEMBERS_PER_LONG_MOVE;
+}
+
 /* The last step's work does not show what the moves since have done, and a join over leaves that
  * have suddenly grown can cost many builds. */
 static bool rebuild_if_grown(const aabbi_broadphase_t *broadphase, aabbi_group_t *group) {
-    const bool is_joined = group->last_work > group->tree.item_count / 4;
-    const float growth = is_joined ? max_joined_leaf_growth : max_leaf_growth;
+    const float growth = is_joined(group) ? max_joined_leaf_growth : max_leaf_growth;
     return measure_leaves(group) <= growth * group->built_leaf_size ||
            rebuild(broadphase, group, NULL, 0);
 }
@@ -140,7 +150,8 @@ void aabbi_broadphase_refit(aabbi_broadphase_t *broadphase) {
 
 static bool update_busy_group(const aabbi_broadphase_t *broadphase, aabbi_group_t *group) {
     const bool is_new = !group->busy_steps && group->insertions;
-    if (is_new || group->insertions > group->tree.item_count / 4 || rebuild_would_pay(group))
+    if (is_new || group->insertions > group->tree.item_count / 4 || has_scattered(group) ||
+        rebuild_would_pay(group))
         return rebuild(broadphase, group, NULL, 0);
     /* Removals leave a transient tree loose. */
     const bool is_loose = group->defers_moves && group->other_changes;
@@ -163,6 +174,8 @@ bool aabbi_broadphase_update(aabbi_broadphase_t *broadphase) {
         if (quiet_groups >> broadphase->group_of[slot] & 1) aabbi_update_slot(broadphase, slot);
     for (; quiet_groups; quiet_groups &= quiet_groups - 1)
         clear_margin(&broadphase->groups[aabbi_lowest_bit(quiet_groups)]);
+    for (uint32_t number = 0; number < broadphase->group_count; number++)
+        aabbi_bvh_flush(&broadphase->groups[number].tree);
     return true;
 }
 
@@ -179,7 +192,8 @@ void aabbi_broadphase_end_step(aabbi_broadphase_t *broadphase) {
         lanes_store(group->step_margin, lanes_splat(0));
         group->has_skipped = false;
         group->wide_steps -= group->wide_steps != 0;
-        group->moves = group->other_changes = group->insertions = group->fast_moves = 0;
+        group->moves = group->fast_moves = group->long_moves = 0;
+        group->other_changes = group->insertions = 0;
     }
     if (!broadphase->colliders->dirty_count) return;
     aabbi_bit_cursor_t skipped = aabbi_changed_slots(broadphase->colliders);

@@ -38,6 +38,7 @@ typedef struct aabbi_bvh {
 
     /* The rest is the module's own. */
     uint32_t height;
+    uint32_t buffer;                    /* The node that is the insert buffer, or 0. */
     uint32_t node_count, node_capacity; /* Free nodes included. */
     uint32_t first_free, free_count;
     uintptr_t *node_table;
@@ -52,6 +53,8 @@ void aabbi_bvh_free(aabbi_bvh_t *tree);
 /* After this, one insertion cannot fail. */
 bool aabbi_bvh_reserve(aabbi_bvh_t *tree);
 void aabbi_bvh_insert(aabbi_bvh_t *tree, const aabbi_bvh_item_t *item);
+/* Gives the last few items their places, which a join needs. Cannot fail. */
+void aabbi_bvh_flush(aabbi_bvh_t *tree);
 void aabbi_bvh_remove(aabbi_bvh_t *tree, uint32_t id);
 void aabbi_bvh_rename(aabbi_bvh_t *tree, uint32_t id, uint32_t new_id);
 void aabbi_bvh_set_filter(aabbi_bvh_t *tree, uint32_t id, aabbi_filter_bits_t filter);
@@ -236,7 +239,8 @@ typedef struct aabbi_join {
     uint64_t work; /* Each join adds the nodes that it visits. */
 } aabbi_join_t;
 
-/* Both return false if out of memory. */
+/* Both take trees that have been built or flushed since their last insertion, and return false if
+ * out of memory. */
 
 /* Finds the pairs of an item of `a`, which should be the smaller, and an item of `b`, in that
  * order. If they are one tree, each pair is found once. */

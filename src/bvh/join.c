@@ -211,6 +211,7 @@ static void run_task(void *data, uint32_t task, uint32_t worker) {
 
 static bool drive(const aabbi_bvh_t *a, const aabbi_bvh_item_t *probes, uint32_t probe_count,
                   const aabbi_bvh_t *b, aabbi_join_t *request) {
+    AABB_ASSERT(!(a && a->buffer) && !b->buffer);
     if (!(a ? a->item_count : probe_count) || !b->item_count) return true;
     aabbi_context_t *context = b->context;
     const uint64_t size = request->is_serial ? 0

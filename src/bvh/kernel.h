@@ -52,6 +52,9 @@ typedef struct aabbi_bvh_kernel {
 
     /* The leaf that a box fits best. */
     uint32_t (*choose_leaf)(const aabbi_bvh_t *tree, const aabb_box_t *box);
+    /* A good leaf for each of up to a node's worth of items. It starts loading them too. */
+    void (*choose_leaves)(const aabbi_bvh_t *tree, const aabbi_entry_t *items, uint32_t count,
+                          uint32_t *leaves);
 
     /* These four are as in bvh.h. */
     void (*begin_search)(aabbi_bvh_search_t *search);

@@ -8,6 +8,9 @@
 #include "bvh/kernel_search.h"
 
 #define KERNEL                                                                                     \
-    { open_pairs, pair_up, choose_leaf, begin_search, visit_all, meet_in_order, gather }
+    {                                                                                              \
+        open_pairs, pair_up, choose_leaf, choose_leaves, begin_search, visit_all, meet_in_order,   \
+            gather                                                                                 \
+    }
 
 #endif

@@ -45,6 +45,14 @@ LANES_FN void find_costs(const aabbi_node_t *node, const aabb_box_t *box, float 
     }
 }
 
+LANES_FN void find_costs_at(const aabbi_bvh_t *tree, const aabbi_node_t *node, uint32_t height,
+                            const aabb_box_t *box, float growths[AABB_FANOUT],
+                            float costs[AABB_FANOUT]) {
+    const float size_weight = height == 2 ? leaf_size_weight : branch_size_weight;
+    tree->is_2d ? find_costs(node, box, size_weight, 2, growths, costs)
+                : find_costs(node, box, size_weight, AABB_AXES, growths, costs);
+}
+
 LANES_FN uint32_t cheapest_entry(const float costs[AABB_FANOUT]) {
     lanes_t least = lanes_load(costs);
     FOR_VECTORS(entry, LANE_COUNT) least = lanes_min(least, lanes_load(costs + entry));
@@ -57,10 +65,8 @@ LANES_FN uint32_t cheapest_entry(const float costs[AABB_FANOUT]) {
 
 static LANES_TARGET void choose_below(choice_t *choice, uint32_t index, uint32_t height) {
     const aabbi_node_t *node = aabbi_node(choice->tree, index);
-    const float size_weight = height == 2 ? leaf_size_weight : branch_size_weight;
     float growths[AABB_FANOUT], costs[AABB_FANOUT];
-    choice->tree->is_2d ? find_costs(node, choice->box, size_weight, 2, growths, costs)
-                        : find_costs(node, choice->box, size_weight, AABB_AXES, growths, costs);
+    find_costs_at(choice->tree, node, height, choice->box, growths, costs);
     choice->visits_left--;
     const uint32_t best = cheapest_entry(costs);
     if (height == 2) {
@@ -89,6 +95,25 @@ static LANES_TARGET uint32_t choose_leaf(const aabbi_bvh_t *tree, const aabb_box
     choice_t choice = {tree, box, root, visits, INFINITY, INFINITY};
     if (tree->height > 1) choose_below(&choice, root, tree->height);
     return choice.leaf;
+}
+
+/* All go down a level at a time, and try no rival branches. */
+static LANES_TARGET void choose_leaves(const aabbi_bvh_t *tree, const aabbi_entry_t *items,
+                                       uint32_t count, uint32_t *leaves) {
+    for (uint32_t i = 0; i < count; i++) leaves[i] = aabbi_child_at(tree, AABB_ROOT);
+    for (uint32_t height = tree->height; height > 1; height--) {
+        for (uint32_t i = 0; i < count; i++) {
+            const aabbi_node_t *node = aabbi_node(tree, leaves[i]);
+            float growths[AABB_FANOUT], costs[AABB_FANOUT];
+            find_costs_at(tree, node, height, &items[i].box, growths, costs);
+            leaves[i] = node->children[cheapest_entry(costs)];
+        }
+        /* The levels above those are cached. */
+        for (uint32_t i = 0; height <= 3 && i < count; i++) {
+            aabbi_prefetch_node(aabbi_node(tree, leaves[i]));
+            AABB_PREFETCH(aabbi_info(tree, leaves[i]));
+        }
+    }
 }
 
 #endif

@@ -117,6 +117,7 @@ static LANES_TARGET bool visit_all(const aabbi_bvh_search_t *search, aabbi_visit
     const visitor_t visitor = {search, visit, data};
     const aabbi_bvh_cursor_t *cursor = &search->cursor;
     const uint32_t end = cursor->level_end;
+    if (search->tree->buffer && !visit_level(&visitor, &search->tree->buffer, 1, 1)) return false;
     return visit_level(&visitor, cursor->nodes + cursor->next, end - cursor->next,
                        cursor->height) &&
            (end == cursor->count ||
@@ -185,13 +186,15 @@ LANES_FN void push(waiting_node_t *stack, size_t base, size_t count, float key, 
     stack[at] = (waiting_node_t){key, node | height << HEIGHT_SHIFT};
 }
 
-/* Depth first from the cursor's nodes from `first` on, and at each node the lowest key first. */
+/* Depth first from the insert buffer and the cursor's nodes from `first` on, and at each node the
+ * lowest key first. */
 LANES_FN float meet_depth_first(meeting_t meeting, const ordered_probe_t *probe, uint32_t first,
                                 bool is_cast, int axis_count, float limit) {
     const aabbi_bvh_search_t *search = meeting.search;
     const aabbi_bvh_cursor_t *cursor = &search->cursor;
-    waiting_node_t stack[AABB_CURSOR_NODES + AABB_MAX_HEIGHT * AABB_FANOUT];
+    waiting_node_t stack[1 + AABB_CURSOR_NODES + AABB_MAX_HEIGHT * AABB_FANOUT];
     size_t count = 0;
+    if (search->tree->buffer) push(stack, 0, count++, -INFINITY, search->tree->buffer, 1);
     for (uint32_t i = first; i < cursor->count; i++)
         push(stack, 0, count++, cursor->keys[i], cursor->nodes[i],
              cursor->height - (i >= cursor->level_end));
@@ -223,7 +226,7 @@ LANES_FN float meet_on_axes(meeting_t meeting, bool is_cast, int axis_count, flo
     if (is_cast && cursor->height == 1 && cursor->count - next <= MAX_UNORDERED_LEAVES)
         next += meet_leaves(meeting, &probe, cursor->nodes + next, cursor->count - next, is_cast,
                             axis_count, &limit);
-    if (next == cursor->count) return limit;
+    if (next == cursor->count && !meeting.search->tree->buffer) return limit;
     return meet_depth_first(meeting, &probe, next, is_cast, axis_count, limit);
 }
 

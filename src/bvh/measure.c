@@ -6,7 +6,10 @@ enum {
     SPARE_HEIGHT = 3   /* How much taller than a built tree edits may make one. */
 };
 
-aabb_box_t aabbi_bvh_bounds(const aabbi_bvh_t *tree) { return aabbi_box_at(tree, AABB_ROOT); }
+aabb_box_t aabbi_bvh_bounds(const aabbi_bvh_t *tree) {
+    const aabb_box_t bounds = aabbi_box_at(tree, AABB_ROOT);
+    return tree->buffer ? aabb_union(bounds, aabbi_box_at(tree, AABB_BUFFER)) : bounds;
+}
 
 /* The typical size is the geometric mean, which a few huge leaves do not sway. */
 aabbi_leaf_sample_t aabbi_bvh_sample_leaves(const aabbi_bvh_t *tree) {

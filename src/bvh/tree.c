@@ -63,8 +63,9 @@ void aabbi_bvh_trim(aabbi_bvh_t *tree) {
 }
 
 bool aabbi_bvh_reserve(aabbi_bvh_t *tree) {
-    /* An insertion can split a node on each level, and add a root. */
-    return grow(tree, tree->node_count - tree->free_count + tree->height + 2);
+    /* An insertion can split a node on each level, and add a root. A flush makes a bufferful. */
+    const uint32_t count = tree->buffer || aabbi_buffers_insertions(tree) ? AABB_FANOUT + 1 : 1;
+    return grow(tree, tree->node_count - tree->free_count + count * (tree->height + 2));
 }
 
 uint32_t aabbi_tree_take_node(aabbi_bvh_t *tree, uint32_t height) {
@@ -88,7 +89,7 @@ void aabbi_tree_give_node(aabbi_bvh_t *tree, uint32_t node) {
 
 void aabbi_bvh_clear(aabbi_bvh_t *tree) {
     if (!tree->node_capacity) return;
-    tree->item_count = tree->node_count = tree->free_count = 0;
+    tree->item_count = tree->node_count = tree->free_count = tree->buffer = 0;
     tree->height = 1;
     aabbi_node_t *top = aabbi_node(tree, aabbi_tree_take_node(tree, 0));
     aabbi_node_clear(top);

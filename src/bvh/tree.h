@@ -1,7 +1,8 @@
 /* The inside of a tree: an R-tree with all its leaves at one depth.
  *
  * An entry's index is its node times AABB_FANOUT, plus its place in the node. Node 0 holds the
- * root's entry. An entry's height is 0 for an item, and otherwise that of its node: 1 for a leaf.
+ * root's entry, and that of the insert buffer: one more leaf, for items that have no place yet. An
+ * entry's height is 0 for an item, and otherwise that of its node: 1 for a leaf.
  *
  * Nodes are stored in chunks, so a tree grows without copying them. */
 #ifndef AABB_BVH_TREE_H
@@ -11,6 +12,7 @@
 
 enum {
     AABB_ROOT = 0,
+    AABB_BUFFER = 1,
     AABB_MAX_HEIGHT = 14, /* Just built, the largest tree has 8. */
     AABB_CHUNK_NODES = 128,
     AABB_CACHED_NODES = 1024, /* Half a megabyte. A tree with more has its leaves prefetched. */
@@ -72,6 +74,13 @@ AABB_INLINE aabb_box_t aabbi_box_at(const aabbi_bvh_t *tree, uint32_t at) {
 AABB_INLINE void aabbi_link_child(const aabbi_bvh_t *tree, uint32_t height, uint32_t child,
                                   uint32_t at) {
     *(height == 1 ? &tree->leaf_indices[child] : &aabbi_info(tree, child)->parent) = at;
+}
+
+/* In a smaller tree the way down is short, and room for a bufferful of splits would be a large
+ * share of its memory. */
+AABB_INLINE bool aabbi_buffers_insertions(const aabbi_bvh_t *tree) {
+    enum { MIN_ITEMS = 4096 };
+    return tree->is_transient && tree->item_count >= MIN_ITEMS;
 }
 
 /* ---- tree.c ---- */

@@ -1,0 +1,43 @@
+/* What inserting shares with removing and moving. */
+#ifndef AABB_BVH_EDIT_H
+#define AABB_BVH_EDIT_H
+
+#include "bvh/fit.h"
+#include "bvh/tree.h"
+
+/* A leaf may grow this much from its built size before it sheds the items that stretch it. */
+#define AABB_TOLERATED_GROWTH 1.25f
+
+AABB_INLINE aabbi_corners_t aabbi_corners_at(const aabbi_node_t *node, uint32_t entry, bool is_2d) {
+    const float(*faces)[AABB_SIDES][AABB_FANOUT] = node->faces;
+    return (aabbi_corners_t){
+        lanes_set(faces[AABB_X][AABB_LOW][entry], faces[AABB_Y][AABB_LOW][entry],
+                  is_2d ? -AABB_LIMIT : faces[AABB_Z][AABB_LOW][entry], 0),
+        lanes_set(faces[AABB_X][AABB_HIGH][entry], faces[AABB_Y][AABB_HIGH][entry],
+                  is_2d ? AABB_LIMIT : faces[AABB_Z][AABB_HIGH][entry], 0)};
+}
+
+AABB_INLINE aabbi_corners_t aabbi_corners_of_box(const aabb_box_t *box) {
+    return (aabbi_corners_t){lanes_set(box->min.x, box->min.y, box->min.z, 0),
+                             lanes_set(box->max.x, box->max.y, box->max.z, 0)};
+}
+
+AABB_INLINE void aabbi_take_out(const aabbi_bvh_t *tree, uint32_t at) {
+    aabbi_node_clear_entry(aabbi_node_at(tree, at), at % AABB_FANOUT);
+    aabbi_info(tree, at / AABB_FANOUT)->used &= (uint16_t) ~(1U << at % AABB_FANOUT);
+}
+
+/* Counts an edit of a node that is still in the tree. */
+AABB_INLINE void aabbi_wear_above(aabbi_bvh_t *tree, uint32_t node) {
+    const uint32_t above = aabbi_info(tree, node)->parent / AABB_FANOUT;
+    if (above && !tree->is_transient) aabbi_tree_add_wear(tree, above);
+}
+
+/* Frees the insert buffer, whose items have gone. */
+AABB_INLINE void aabbi_drop_buffer(aabbi_bvh_t *tree) {
+    aabbi_tree_give_node(tree, tree->buffer);
+    tree->buffer = 0;
+    aabbi_node_clear_entry(aabbi_node_at(tree, AABB_BUFFER), AABB_BUFFER);
+}
+
+#endif
