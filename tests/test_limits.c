@@ -26,6 +26,21 @@ TEST(a_pile_of_100000_is_refused_in_little_memory_and_can_be_cleared_away) {
     assert_int_equal(contact_total(), 6);
 }
 
+/* Enough of them, among enough colliders, to be put in order first. */
+static size_t cast_many_rays(void) {
+    enum { COUNT = 20000 };
+    static aabb_vec_t origins[COUNT], deltas[COUNT];
+    static collide_cast_t firsts[COUNT];
+    random_t rng = {.state = 1};
+    open_world(3);
+    for (int i = 0; i < COUNT; i++) {
+        add_static(aabb_from_center(random_vec(&rng, 40), VEC(1, 1, 1)), 1);
+        origins[i] = random_vec(&rng, 40);
+        deltas[i] = random_vec(&rng, 40);
+    }
+    return collide_world_raycast_many(world, origins, deltas, COUNT, NULL, firsts);
+}
+
 static void *use_everything(void *digest) {
     script_t script = open_script(1, 9000, 3);
     *(uint64_t *)digest = script_play(&script, 250);
@@ -40,6 +55,7 @@ static void *use_everything(void *digest) {
     digest_word(digest, script_play(&script, 100));
     digest_word(digest, collide_world_svg(script.world, NULL, NULL, 0));
     close_script(&script);
+    digest_word(digest, cast_many_rays());
     return NULL;
 }
 

@@ -1,5 +1,5 @@
-/* Those operations of the four-lane sets that kernels use, on sixteen lanes of AVX-512. A
- * comparison gives a mask register, and not a vector. */
+/* The lane operations that kernels use, on sixteen lanes of AVX-512. A comparison gives a mask
+ * register rather than a vector. */
 #ifndef AABB_SIMD_LANES_AVX512_H
 #define AABB_SIMD_LANES_AVX512_H
 
