@@ -3,7 +3,7 @@
 #include "contacts/kernel.h"
 #include "math/corners.h"
 
-enum { CACHED_BOXES = 1 << 15 }; /* About what the second-level cache holds. */
+enum { CACHED_BOXES = 1 << 14 }; /* More do not stay in the second-level cache, beside the rows. */
 
 #define ADDRESS(name, is_usable) aabbi_hit_kernel_##name,
 

@@ -6,28 +6,49 @@
 #include "math/penetration_lanes.h"
 #include "simd/list_bits.h"
 
-/* Handles one vector of rows. Returns four bits for each, which are 0 if it is undecided. */
-LANES_FN uint32_t find_hits(const aabb_box_t *boxes, const uint64_t *pairs,
-                            collide_contact_t *items, const size_t rows[QUAD_COUNT]) {
-    const void *selves[QUAD_COUNT], *others[QUAD_COUNT];
-    void *hits[QUAD_COUNT];
-    AABB_UNROLL
-    for (size_t i = 0; i < QUAD_COUNT; i++) {
-        selves[i] = &boxes[aabbi_pair_self(pairs[rows[i]])];
-        others[i] = &boxes[aabbi_pair_other(pairs[rows[i]])];
-        hits[i] = (char *)&items[rows[i]] + offsetof(collide_contact_t, hit);
-    }
-    lanes_t found;
-    const uint32_t decided = lanes_penetration(selves, others, &found);
-    lanes_store_quads(hits, found);
-    return decided;
-}
+enum {
+    WORD_ROWS = 16, /* Their four bits each fill a word. */
+    RUN_VECTORS = 4,
+    RUN_ROWS = RUN_VECTORS * QUAD_COUNT
+};
 
-/* Rows are handled 16 at a time, so that their four bits each fill a word. */
-enum { WORD_ROWS = 16 };
+_Static_assert(WORD_ROWS % RUN_ROWS == 0, "a word is whole runs");
 
 LANES_FN size_t row_at(aabbi_row_batch_t batch, size_t i) {
     return batch.listed ? batch.listed[i] : batch.first + i;
+}
+
+/* Handles a run of the `count` rows from `first` on, repeating the last if they are too few.
+ * Returns four bits for each, which are 0 if it is undecided. All the depths come first: with its
+ * hit, a vector makes a chain too long for a CPU to overlap with the next. */
+LANES_FN uint64_t find_run_of_hits(const aabb_box_t *boxes, const uint64_t *pairs,
+                                   collide_contact_t *items, aabbi_row_batch_t batch, size_t first,
+                                   size_t count) {
+    lanes_depths_t depths[RUN_VECTORS];
+    AABB_UNROLL
+    for (size_t done = 0; done < RUN_ROWS; done += QUAD_COUNT) {
+        const void *selves[QUAD_COUNT], *others[QUAD_COUNT];
+        AABB_UNROLL
+        for (size_t i = 0; i < QUAD_COUNT; i++) {
+            const uint64_t pair = pairs[row_at(batch, first + AABB_MIN(done + i, count - 1))];
+            selves[i] = &boxes[aabbi_pair_self(pair)];
+            others[i] = &boxes[aabbi_pair_other(pair)];
+        }
+        depths[done / QUAD_COUNT] = lanes_depths(selves, others);
+    }
+    uint64_t decided = 0;
+    AABB_UNROLL
+    for (size_t done = 0; done < RUN_ROWS; done += QUAD_COUNT) {
+        void *hits[QUAD_COUNT];
+        AABB_UNROLL
+        for (size_t i = 0; i < QUAD_COUNT; i++)
+            hits[i] = (char *)&items[row_at(batch, first + AABB_MIN(done + i, count - 1))] +
+                      offsetof(collide_contact_t, hit);
+        lanes_t found;
+        decided |= (uint64_t)lanes_penetration(depths[done / QUAD_COUNT], &found) << 4 * done;
+        lanes_store_quads(hits, found);
+    }
+    return decided;
 }
 
 /* Returns the lowest of the four bits of each row that is undecided. */
@@ -36,13 +57,10 @@ LANES_FN uint64_t find_word_of_hits(const aabb_box_t *boxes, const uint64_t *pai
                                     size_t count) {
     uint64_t decided = 0;
     AABB_UNROLL
-    for (size_t done = 0; done < WORD_ROWS; done += QUAD_COUNT) {
+    for (size_t done = 0; done < WORD_ROWS; done += RUN_ROWS) {
         if (done >= count) break;
-        size_t rows[QUAD_COUNT];
-        AABB_UNROLL
-        for (size_t i = 0; i < QUAD_COUNT; i++)
-            rows[i] = row_at(batch, first + AABB_MIN(done + i, count - 1));
-        decided |= (uint64_t)find_hits(boxes, pairs, items, rows) << 4 * done;
+        decided |= find_run_of_hits(boxes, pairs, items, batch, first + done, count - done)
+                   << 4 * done;
     }
     const uint64_t lowest_bits = 0x1111111111111111U >> 4 * (WORD_ROWS - count);
     return ~(decided | decided >> 1 | decided >> 2) & lowest_bits;

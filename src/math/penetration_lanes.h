@@ -7,18 +7,27 @@
 
 enum { QUAD_COUNT = LANE_COUNT / 4 };
 
-/* Reads one float past each box. Returns four bits for each pair, which are all 0 if it is left
- * undecided: the boxes are apart, or faces tie, or the depth is tiny or huge. A hit's fourth lane
- * is 0. */
-LANES_FN uint32_t lanes_penetration(const void *const selves[QUAD_COUNT],
-                                    const void *const others[QUAD_COUNT], lanes_t *hits) {
+/* How far each box would have to go, either way on each axis, to clear its other. */
+typedef struct lanes_depths {
+    lanes_t forward, back;
+} lanes_depths_t;
+
+/* Reads one float past each box. */
+LANES_FN lanes_depths_t lanes_depths(const void *const selves[QUAD_COUNT],
+                                     const void *const others[QUAD_COUNT]) {
+    const size_t min = offsetof(aabb_box_t, min), max = offsetof(aabb_box_t, max);
+    return (lanes_depths_t){
+        lanes_sub_up(lanes_load_quads(others, max), lanes_load_quads(selves, min)),
+        lanes_sub_up(lanes_load_quads(selves, max), lanes_load_quads(others, min))};
+}
+
+/* Returns four bits for each pair, which are all 0 if it is left undecided: the boxes are apart, or
+ * faces tie, or the depth is tiny or huge. A hit's fourth lane is 0. */
+LANES_FN uint32_t lanes_penetration(lanes_depths_t both, lanes_t *hits) {
     /* A 2D box is never pushed along z. Its faces there are at AABB_LIMIT, where floats are twice
      * this far apart, so no depth that is less can be one of theirs. */
     const lanes_t deepest = lanes_splat(0x1p35f);
-    const size_t min = offsetof(aabb_box_t, min), max = offsetof(aabb_box_t, max);
-    const lanes_t forward =
-        lanes_sub_up(lanes_load_quads(others, max), lanes_load_quads(selves, min));
-    const lanes_t back = lanes_sub_up(lanes_load_quads(selves, max), lanes_load_quads(others, min));
+    const lanes_t forward = both.forward, back = both.back;
     const lanes_t depths = lanes_min(forward, back), rotated = lanes_rotate_xyz(depths);
     const lanes_t rivals = lanes_min(lanes_min(lanes_max(forward, back), deepest),
                                      lanes_min(rotated, lanes_rotate_xyz(rotated)));

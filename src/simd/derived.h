@@ -14,13 +14,14 @@ LANES_FN truths_t truths_and_soon(truths_t a, truths_t b) { return lanes_and(a, 
 /* `value` where true, and 0 elsewhere. */
 LANES_FN lanes_t lanes_keep(truths_t truths, lanes_t value) { return lanes_and(truths, value); }
 
-/* high - low, rounded up if it is positive. Knuth's TwoSum finds the error of the subtraction. */
+/* high - low, rounded up if it is positive. Rounding went down if undoing the subtraction, from
+ * either side, falls short. That is exact on the side of the larger operand, and on the other its
+ * own rounding can only hide a shortfall. */
 LANES_FN lanes_t lanes_sub_up(lanes_t high, lanes_t low) {
-    const lanes_t rounded = lanes_sub(high, low), low_part = lanes_sub(high, rounded);
-    const lanes_t error =
-        lanes_add(lanes_sub(high, lanes_add(rounded, low_part)), lanes_sub(low_part, low));
-    return lanes_add_bits(rounded,
-                          lanes_and(lanes_less(lanes_splat(0), error), lanes_splat_bits(1)));
+    const lanes_t rounded = lanes_sub(high, low);
+    const lanes_t went_down = lanes_or(lanes_less(low, lanes_sub(high, rounded)),
+                                       lanes_less(lanes_add(low, rounded), high));
+    return lanes_add_bits(rounded, lanes_and(went_down, lanes_splat_bits(1)));
 }
 
 #endif

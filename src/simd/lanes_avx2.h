@@ -1,4 +1,4 @@
-/* Those operations of the four-lane sets that kernels use, on eight lanes of AVX2. */
+/* The lane operations that kernels use, on eight lanes of AVX2. */
 #ifndef AABB_SIMD_LANES_AVX2_H
 #define AABB_SIMD_LANES_AVX2_H
 
