@@ -120,7 +120,6 @@ enum { AABB_CURSOR_NODES = 96 };
 /* How far a search has got. It is the module's own. */
 typedef struct aabbi_bvh_cursor {
     _Alignas(AABB_CACHE_LINE) uint32_t nodes[AABB_CURSOR_NODES];
-    float keys[AABB_CURSOR_NODES];
     /* Those from `next` to `level_end` have this height, and the rest are their children. */
     uint32_t next, level_end, count, height;
 } aabbi_bvh_cursor_t;

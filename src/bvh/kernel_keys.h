@@ -8,7 +8,9 @@
 typedef struct ordered_probe {
     probe_t box; /* In a cast, the leading faces are in the place of the high ones. */
     lanes_t inverse_delta[AABB_AXES];
-    uint32_t entered_sides[AABB_AXES];
+    /* From an axis's low faces to those that a cast enters by, and leaves by. In bytes, or GCC
+     * works out an offset for each vector and runs out of registers. */
+    size_t entry_offsets[AABB_AXES], exit_offsets[AABB_AXES];
 } ordered_probe_t;
 
 LANES_FN ordered_probe_t ordered_probe_of(const aabbi_bvh_search_t *search) {
@@ -20,7 +22,8 @@ LANES_FN ordered_probe_t ordered_probe_of(const aabbi_bvh_search_t *search) {
         probe.box.faces[axis][AABB_LOW] = lanes_splat(faces[goes_back]);
         probe.box.faces[axis][AABB_HIGH] = lanes_splat(faces[!goes_back]);
         probe.inverse_delta[axis] = lanes_splat(search->inverse_delta[axis]);
-        probe.entered_sides[axis] = goes_back;
+        probe.entry_offsets[axis] = goes_back * sizeof(float[AABB_FANOUT]);
+        probe.exit_offsets[axis] = probe.entry_offsets[axis] ^ sizeof(float[AABB_FANOUT]);
     }
     return probe;
 }
@@ -38,11 +41,13 @@ LANES_FN uint32_t find_keys(const aabbi_node_t *node, const ordered_probe_t *pro
     FOR_VECTORS(entry, 0) {
         lanes_t key = lanes_splat(0), end = lanes_splat(limit);
         FOR_AXES(axis, 0, axis_count) {
-            const int side = is_cast ? (int)probe->entered_sides[axis] : AABB_LOW;
-            const lanes_t ahead =
-                lanes_sub(faces_of(node, axis, side, entry), probe->box.faces[axis][AABB_HIGH]);
-            const lanes_t behind =
-                lanes_sub(faces_of(node, axis, !side, entry), probe->box.faces[axis][AABB_LOW]);
+            const char *faces = (const char *)node->faces[axis] + entry * sizeof(float);
+            const lanes_t entered = is_cast ? lanes_load(faces + probe->entry_offsets[axis])
+                                            : faces_of(node, axis, AABB_LOW, entry);
+            const lanes_t left = is_cast ? lanes_load(faces + probe->exit_offsets[axis])
+                                         : faces_of(node, axis, AABB_HIGH, entry);
+            const lanes_t ahead = lanes_sub(entered, probe->box.faces[axis][AABB_HIGH]);
+            const lanes_t behind = lanes_sub(left, probe->box.faces[axis][AABB_LOW]);
             if (is_cast) {
                 /* Touching with no motion makes a NaN, which min and max pass over. */
                 key = lanes_max(lanes_mul(ahead, probe->inverse_delta[axis]), key);

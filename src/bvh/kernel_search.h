@@ -2,7 +2,7 @@
  *
  * Most searches are small, and meet a few nodes on each level. They go breadth first through one
  * queue, with few branches that depend on a box, and with their cache misses overlapping. One that
- * outgrows the queue goes on depth first from where it has got to. */
+ * outgrows the queue, or a long cast, goes on depth first from where it has got to. */
 #ifndef AABB_BVH_KERNEL_SEARCH_H
 #define AABB_BVH_KERNEL_SEARCH_H
 
@@ -11,8 +11,9 @@
 
 /* NOLINTBEGIN(clang-analyzer-core.*): the analyzer loses count of a branchless append. */
 
-/* A cast tests this many leaves at once. With more, it gains by taking the nearest first. */
-enum { MAX_UNORDERED_LEAVES = 12 };
+/* A cast opens this many nodes of a level at once. With more it is long, and gains by taking the
+ * nearest first, since a hit there rules out the rest. */
+enum { MAX_UNORDERED_LEAVES = 12, MAX_LEAF_PARENTS = 6, MAX_BRANCHES = 3 };
 
 /* ---- Beginning ---- */
 
@@ -29,11 +30,11 @@ LANES_FN void begin_on_axes(aabbi_bvh_search_t *search, bool is_cast, int axis_c
         float keys[AABB_FANOUT];
         const uint32_t mask = is_cast ? find_keys(node, &probe, layers, true, axis_count, 1, keys)
                                       : entries_in_region(node, &probe.box, layers, axis_count);
-        if (is_cast) (void)list_values(cursor->keys + count, keys, mask);
         count += list_values(cursor->nodes + count, node->children, mask);
         if (next == level_end) {
             height--;
             level_end = count;
+            if (is_cast && count - next > (height == 2 ? MAX_LEAF_PARENTS : MAX_BRANCHES)) break;
         }
     } while (height > 1 && next < count && count <= MAX_QUEUED);
     /* Those of a small tree are cached. */
@@ -55,7 +56,6 @@ static LANES_TARGET void begin_search(aabbi_bvh_search_t *search) {
     const aabbi_bvh_t *tree = search->tree;
     aabbi_bvh_cursor_t *cursor = &search->cursor;
     cursor->nodes[0] = aabbi_child_at(tree, AABB_ROOT);
-    cursor->keys[0] = 0;
     cursor->next = 0;
     cursor->level_end = cursor->count = 1;
     cursor->height = tree->height;
@@ -186,6 +186,20 @@ LANES_FN void push(waiting_node_t *stack, size_t base, size_t count, float key, 
     stack[at] = (waiting_node_t){key, node | height << HEIGHT_SHIFT};
 }
 
+/* Tests again the nodes that a cast opened as it began, for the keys of those that it queued. Most
+ * casts never need them. */
+LANES_FN void find_queued_keys(const aabbi_bvh_search_t *search, const ordered_probe_t *probe,
+                               int axis_count, float keys[AABB_CURSOR_NODES]) {
+    size_t count = 1;
+    for (size_t i = 0; i < search->cursor.next; i++) {
+        float own[AABB_FANOUT];
+        const uint32_t mask = find_keys(aabbi_node(search->tree, search->cursor.nodes[i]), probe,
+                                        search->layers, true, axis_count, 1, own);
+        count += list_values(keys + count, own, mask);
+    }
+    AABB_ASSERT(count == search->cursor.count);
+}
+
 /* Depth first from the insert buffer and the cursor's nodes from `first` on, and at each node the
  * lowest key first. */
 LANES_FN float meet_depth_first(meeting_t meeting, const ordered_probe_t *probe, uint32_t first,
@@ -195,8 +209,11 @@ LANES_FN float meet_depth_first(meeting_t meeting, const ordered_probe_t *probe,
     waiting_node_t stack[1 + AABB_CURSOR_NODES + AABB_MAX_HEIGHT * AABB_FANOUT];
     size_t count = 0;
     if (search->tree->buffer) push(stack, 0, count++, -INFINITY, search->tree->buffer, 1);
+    float queued_keys[AABB_CURSOR_NODES];
+    queued_keys[0] = 0;
+    if (is_cast && first < cursor->count) find_queued_keys(search, probe, axis_count, queued_keys);
     for (uint32_t i = first; i < cursor->count; i++)
-        push(stack, 0, count++, cursor->keys[i], cursor->nodes[i],
+        push(stack, 0, count++, queued_keys[i], cursor->nodes[i],
              cursor->height - (i >= cursor->level_end));
     while (count) {
         const waiting_node_t next = stack[--count];
@@ -210,6 +227,14 @@ LANES_FN float meet_depth_first(meeting_t meeting, const ordered_probe_t *probe,
         const aabbi_node_t *node = aabbi_node(search->tree, index);
         float keys[AABB_FANOUT];
         uint32_t mask = find_keys(node, probe, search->layers, is_cast, axis_count, limit, keys);
+        if (is_cast && height == 2) {
+            uint32_t leaves[AABB_FANOUT];
+            const uint32_t leaf_count = (uint32_t)list_values(leaves, node->children, mask);
+            for (uint32_t done = 0; done < leaf_count;)
+                done += meet_leaves(meeting, probe, leaves + done, leaf_count - done, true,
+                                    axis_count, &limit);
+            continue;
+        }
         for (const size_t base = count; mask; mask &= mask - 1) {
             const uint32_t entry = aabbi_lowest_bit(mask), child = node->children[entry];
             if (is_cast) aabbi_prefetch_faces(aabbi_node(search->tree, child), axis_count == 2);
