@@ -203,7 +203,7 @@ AABB_INLINE bool aabbi_sees(const aabbi_colliders_t *colliders, uint32_t slot, u
 /* The size last given to add or set_box. */
 AABB_INLINE aabb_vec_t aabbi_true_size(const aabbi_colliders_t *colliders, uint32_t slot) {
     return colliders->marks[slot] & AABB_REMEMBERS_SIZE ? colliders->sizes[slot]
-                                                        : aabb_size(colliders->boxes[slot]);
+                                                        : aabbi_size_of(&colliders->boxes[slot]);
 }
 
 /* ---- Changes, and the past ---- */

@@ -51,6 +51,13 @@ AABB_INLINE collide_contacts_t aabbi_list_of(const aabbi_contacts_t *contacts, u
     return (collide_contacts_t){list.count ? contacts->rows.items + list.first : NULL, list.count};
 }
 
+/* Starts loading a list's first contacts. Lists lie in no set order. */
+AABB_INLINE void aabbi_prefetch_list(const aabbi_contacts_t *contacts, uint32_t slot) {
+    const size_t offset = contacts->colliders->lists[slot].first * sizeof *contacts->rows.items;
+    AABB_PREFETCH_PAST(contacts->rows.items, offset);
+    AABB_PREFETCH_PAST(contacts->rows.items, offset + AABB_CACHE_LINE);
+}
+
 /* Whether the last step listed the slot `other` for `slot`. */
 bool aabbi_was_listed(const aabbi_contacts_t *contacts, uint32_t slot, uint32_t other);
 /* The same for the ids of a collider or a cell. */

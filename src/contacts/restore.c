@@ -2,6 +2,8 @@
  * lists. */
 #include "contacts/page.h"
 
+enum { LISTS_AHEAD = 8 };
+
 static uint32_t slot_at(const aabbi_saved_results_t *saved, uint32_t i) {
     return saved->slots ? saved->slots[i] : i;
 }
@@ -28,24 +30,34 @@ bool aabbi_contacts_plan_restore(aabbi_contacts_t *contacts, const aabbi_saved_r
     return aabbi_reserve_for_plan(plan, (uint64_t)saved->ended_count + saved->began_count);
 }
 
-/* Returns the end of the events. */
-static collide_event_t *fill_list(aabbi_page_edit_t *edit, const aabbi_saved_results_t *saved,
-                                  uint32_t slot, collide_event_t *events) {
-    const aabbi_colliders_t *colliders = edit->colliders;
+/* Leaves the list fit to be packed, with every row paired as a cell's is, and starts loading what
+ * the next function needs. */
+static void read_list(aabbi_page_edit_t *edit, const aabbi_saved_results_t *saved, uint32_t slot) {
     aabbi_resize_list(edit, slot, saved->list_length(saved->data, slot));
-    const collide_range_t list = colliders->lists[slot];
+    const collide_range_t list = edit->colliders->lists[slot];
     if (list.count) saved->write_list(saved->data, slot, edit->rows.items + list.first);
     for (uint32_t row = list.first; row < list.first + list.count; row++) {
+        const collide_id_t other = edit->rows.items[row].other;
+        edit->rows.pairs[row] = aabbi_pair(slot, slot | AABB_KEY_CELL);
+        if (!aabbi_is_cell_id(other))
+            aabbi_prefetch_identity(edit->colliders, aabbi_slot_of(other), true);
+    }
+}
+
+/* Names the colliders in a list. Returns the end of the events. */
+static collide_event_t *complete_list(const aabbi_page_edit_t *edit, uint32_t slot,
+                                      collide_event_t *events) {
+    const aabbi_colliders_t *colliders = edit->colliders;
+    const collide_range_t list = colliders->lists[slot];
+    for (uint32_t row = list.first; row < list.first + list.count; row++) {
         collide_contact_t *contact = &edit->rows.items[row];
-        uint32_t key = slot | AABB_KEY_CELL;
         if (!aabbi_is_cell_id(contact->other)) {
             const uint32_t other = aabbi_slot_of(contact->other);
-            key = aabbi_past_sort_key(colliders, other);
-            contact->other = colliders->past_ids[other];
+            edit->rows.pairs[row] = aabbi_pair(slot, aabbi_past_sort_key(colliders, other));
+            contact->other = colliders->past_identities[other].id;
             contact->other_user = colliders->past_identities[other].user;
             contact->other_layers = colliders->past_identities[other].layers;
         }
-        edit->rows.pairs[row] = aabbi_pair(slot, key);
         if (contact->began)
             *events++ =
                 aabbi_event_of(colliders->past_ids[slot], colliders->past_identities[slot].user,
@@ -73,8 +85,11 @@ void aabbi_contacts_restore(aabbi_contact_plan_t *plan, const aabbi_saved_result
         if (plan->rows.items != contacts->rows.items || own->first != page->first ||
             own->limit != page->limit)
             aabbi_pack_page(&edit, &plan->rows, own->first, own->limit);
-        for (uint32_t i = first; i < next; i++)
-            end = fill_list(&edit, saved, slot_at(saved, i), end);
+        for (uint32_t i = first; i < next + LISTS_AHEAD; i++) {
+            if (i < next) read_list(&edit, saved, slot_at(saved, i));
+            if (i >= first + LISTS_AHEAD)
+                end = complete_list(&edit, slot_at(saved, i - LISTS_AHEAD), end);
+        }
         page->stale_count = 0;
         contacts->count += page->count;
     }

@@ -34,6 +34,10 @@ AABB_INLINE int aabbi_shared_axes(const aabb_box_t *a, const aabb_box_t *b) {
 }
 
 /* False for NaN. */
+AABB_INLINE aabb_vec_t aabbi_size_of(const aabb_box_t *box) {
+    return (aabb_vec_t){box->max.x - box->min.x, box->max.y - box->min.y, box->max.z - box->min.z};
+}
+
 AABB_INLINE bool aabbi_in_range(float value) { return value >= -AABB_LIMIT && value <= AABB_LIMIT; }
 
 AABB_INLINE bool aabbi_boxes_overlap(const aabb_box_t *a, const aabb_box_t *b) {

@@ -14,9 +14,7 @@ aabb_vec_t aabb_center(aabb_box_t box) {
                         (box.min.z + box.max.z) / 2};
 }
 
-aabb_vec_t aabb_size(aabb_box_t box) {
-    return (aabb_vec_t){box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z};
-}
+aabb_vec_t aabb_size(aabb_box_t box) { return aabbi_size_of(&box); }
 
 static float clamp(float value, float low, float high) {
     return value < low ? low : value > high ? high : value;

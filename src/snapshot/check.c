@@ -67,7 +67,7 @@ static const char *contact_fault(list_check_t *check, const collide_contact_t *c
         const uint32_t slot = aabbi_slot_of(contact->other);
         if (slot >= snapshot->header.used_count || slot == check->slot)
             return "lists an impossible index";
-        const aabbi_slot_state_t other = aabbi_loaded_state(snapshot, slot);
+        const aabbi_slot_summary_t other = aabbi_loaded_summary(snapshot, slot);
         order |= other.state & AABB_SAVED_WAS_DYNAMIC ? AABB_KEY_DYNAMIC : 0;
         any_was_dynamic |= (other.state & AABB_SAVED_WAS_DYNAMIC) != 0;
         layers = other.past_layers;
@@ -80,16 +80,27 @@ static const char *contact_fault(list_check_t *check, const collide_contact_t *c
                : "has an invalid hit";
 }
 
-static const char *list_fault(aabbi_snapshot_t *snapshot, const aabbi_saved_slot_t *saved,
-                              aabbi_list_reader_t *reader) {
+static void look_ahead(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    enum { CONTACTS_AHEAD = 12 };
+    const uint64_t later = (uint64_t)number + CONTACTS_AHEAD;
+    if (later >= snapshot->header.counts[AABB_CONTACTS]) return;
+    aabbi_prefetch_summary(snapshot, (uint32_t)aabbi_saved_word(snapshot, AABB_CONTACTS, later) &
+                                         ~AABB_SAVED_BEGAN);
+}
+
+static const char *list_fault(aabbi_snapshot_t *snapshot, uint32_t number,
+                              const aabbi_slot_state_t *state, aabbi_list_reader_t *reader) {
     const uint64_t *counts = snapshot->header.counts;
-    const uint32_t length = saved->state.list_length;
-    if (saved->cell_count > AABB_MIN(length, counts[AABB_CELL_CONTACTS] - reader->next_cell) ||
-        length - saved->cell_count > counts[AABB_CONTACTS] - reader->next_contact)
+    const uint32_t length = state->list_length,
+                   cell_count = aabbi_saved_cell_count(snapshot, number);
+    if (cell_count > AABB_MIN(length, counts[AABB_CELL_CONTACTS] - reader->next_cell) ||
+        length - cell_count > counts[AABB_CONTACTS] - reader->next_contact)
         return "has too long a list";
-    list_check_t check = {snapshot, saved->slot, saved->state.state & AABB_SAVED_WAS_DYNAMIC, 0};
+    list_check_t check = {snapshot, aabbi_slot_of_record(snapshot, number),
+                          state->state & AABB_SAVED_WAS_DYNAMIC, 0};
     for (uint32_t i = 0; i < length; i++) {
-        const bool is_with_cell = i < saved->cell_count;
+        const bool is_with_cell = i < cell_count;
+        look_ahead(snapshot, reader->next_contact);
         const collide_contact_t contact =
             is_with_cell ? aabbi_saved_cell_contact(snapshot, reader->next_cell++)
                          : aabbi_saved_contact(snapshot, reader->next_contact++);
@@ -102,7 +113,7 @@ static const char *list_fault(aabbi_snapshot_t *snapshot, const aabbi_saved_slot
 }
 
 const char *aabbi_kept_list_fault(const aabbi_snapshot_t *snapshot, uint32_t slot) {
-    const aabbi_slot_state_t state = aabbi_loaded_state(snapshot, slot);
+    const aabbi_slot_summary_t state = aabbi_loaded_summary(snapshot, slot);
     if (!state.list_length) return NULL; /* The baseline may then lack the slot. */
     const collide_contacts_t list = aabbi_list_of(&snapshot->base->contacts, slot);
     AABB_ASSERT(list.count == state.list_length);
@@ -116,7 +127,7 @@ const char *aabbi_kept_list_fault(const aabbi_snapshot_t *snapshot, uint32_t slo
 
 bool aabbi_was_issued(const aabbi_snapshot_t *snapshot, collide_id_t id) {
     return aabbi_generation_of(id) &&
-           aabbi_generation_of(id) <= aabbi_loaded_state(snapshot, aabbi_slot_of(id)).generation;
+           aabbi_generation_of(id) <= aabbi_loaded_summary(snapshot, aabbi_slot_of(id)).generation;
 }
 
 static const char *ended_fault(const aabbi_snapshot_t *snapshot, uint32_t i) {
@@ -135,9 +146,14 @@ static const char *ended_fault(const aabbi_snapshot_t *snapshot, uint32_t i) {
 
 /* ---- The whole ---- */
 
+/* Whether it has nothing but its generation. */
+static bool is_blank(const aabbi_slot_summary_t *saved) {
+    return !(saved->state & AABB_SAVED_LIVE) && !saved->past_generation;
+}
+
 /* A slot past the columns is free to be used again. */
-static bool needs_columns(const aabbi_slot_state_t *state) {
-    return !aabbi_is_blank(state) || state->generation == UINT32_MAX;
+static bool needs_columns(const aabbi_slot_summary_t *saved) {
+    return !is_blank(saved) || saved->generation == UINT32_MAX;
 }
 
 /* Whether there is one record or generation for each slot that needs one. */
@@ -145,12 +161,13 @@ static bool has_each_slot(const aabbi_snapshot_t *snapshot) {
     const aabbi_saved_header_t *header = &snapshot->header;
     const uint32_t count = (uint32_t)header->counts[AABB_RECORDS];
     for (uint32_t number = 0, least = 0; number < count; number++) {
-        const aabbi_saved_slot_t saved = aabbi_saved_slot(snapshot, number);
-        if (saved.slot < least || saved.slot >= header->used_count ||
-            (saved.slot >= header->slot_count && needs_columns(&saved.state)) ||
-            (header->version > 1 && !snapshot->base && aabbi_is_blank(&saved.state)))
+        const uint32_t slot = aabbi_slot_of_record(snapshot, number);
+        const aabbi_slot_summary_t saved = aabbi_saved_summary(snapshot, number);
+        if (slot < least || slot >= header->used_count ||
+            (slot >= header->slot_count && needs_columns(&saved)) ||
+            (header->version > 1 && !snapshot->base && is_blank(&saved)))
             return false;
-        least = saved.slot + 1;
+        least = slot + 1;
     }
     const uint32_t blank_count = snapshot->base ? 0 : header->used_count - count;
     if (header->counts[AABB_GENERATIONS] != (blank_count + 1) / 2) return false;
@@ -167,7 +184,7 @@ static bool has_each_slot(const aabbi_snapshot_t *snapshot) {
         if (!generation != (i == blank_count)) return false;
     }
     for (uint32_t slot = header->slot_count; slot < header->used_count; slot++)
-        if (aabbi_loaded_state(snapshot, slot).generation == UINT32_MAX) return false;
+        if (aabbi_loaded_summary(snapshot, slot).generation == UINT32_MAX) return false;
     return true;
 }
 
@@ -180,15 +197,15 @@ static collide_status_t check_records(const collide_world_t *world, const char *
         return REFUSE("the snapshot is inconsistent: its slots are missing or out of order");
     aabbi_list_reader_t reader = {snapshot, 0, 0};
     for (uint32_t number = 0; number < header->counts[AABB_RECORDS]; number++) {
-        const aabbi_saved_slot_t saved = aabbi_saved_slot(snapshot, number);
-        const char *fault = header->version == 1 && saved.state.flags & COLLIDE_SWEPT
+        const aabbi_slot_state_t state = aabbi_saved_state(snapshot, number);
+        const char *fault = header->version == 1 && state.flags & COLLIDE_SWEPT
                                 ? "has an unknown flag"
-                                : slot_fault(&saved.state, header->dimensions == 2);
-        snapshot->extras.has_paths |= (saved.state.flags & COLLIDE_SWEPT) != 0;
-        if (!fault) fault = list_fault(snapshot, &saved, &reader);
+                                : slot_fault(&state, header->dimensions == 2);
+        snapshot->extras.has_paths |= (state.flags & COLLIDE_SWEPT) != 0;
+        if (!fault) fault = list_fault(snapshot, number, &state, &reader);
         if (fault)
-            return REFUSE("the snapshot is inconsistent: slot %lu %s", (unsigned long)saved.slot,
-                          fault);
+            return REFUSE("the snapshot is inconsistent: slot %lu %s",
+                          (unsigned long)aabbi_slot_of_record(snapshot, number), fault);
     }
     if (reader.next_contact != header->counts[AABB_CONTACTS] ||
         reader.next_cell != header->counts[AABB_CELL_CONTACTS])

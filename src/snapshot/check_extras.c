@@ -5,7 +5,7 @@ static const char *extra_fault(const aabbi_snapshot_t *snapshot, uint32_t slot) 
     uint32_t number;
     if (slot >= snapshot->header.used_count || !aabbi_find_record(snapshot, slot, &number))
         return "a group or a path has no record";
-    const aabbi_slot_state_t state = aabbi_saved_slot(snapshot, number).state;
+    const aabbi_slot_state_t state = aabbi_saved_state(snapshot, number);
     if (!(state.state & AABB_SAVED_LIVE)) return "a free slot has a group or a path";
     if (!aabbi_has_travelled(&state)) return state.group ? NULL : "a slot's extras hold nothing";
     if (!aabb_is_valid(state.start) ||

@@ -114,10 +114,11 @@ AABB_INLINE uint64_t aabbi_saved_word(const aabbi_snapshot_t *snapshot, aabbi_se
     return aabbi_read_u64(aabbi_record_at(snapshot, section, number));
 }
 
-typedef struct aabbi_saved_slot {
-    uint32_t slot, cell_count; /* Its list starts with this many cells. */
-    aabbi_slot_state_t state;
-} aabbi_saved_slot_t;
+/* The first fields of a slot's state, which are all that lists and events need of it. */
+typedef struct aabbi_slot_summary {
+    uint32_t generation, state, past_generation, list_length;
+    uint64_t past_layers;
+} aabbi_slot_summary_t;
 
 typedef struct aabbi_saved_tile {
     uint32_t kind, is_defined;
@@ -131,11 +132,18 @@ typedef struct aabbi_saved_grid {
 
 /* It has its header, which fits the bytes. */
 void aabbi_find_sections(aabbi_snapshot_t *snapshot, const uint8_t *bytes);
-aabbi_saved_slot_t aabbi_saved_slot(const aabbi_snapshot_t *snapshot, uint32_t number);
+/* These four read a record. Its list starts with its cells. */
+uint32_t aabbi_slot_of_record(const aabbi_snapshot_t *snapshot, uint32_t number);
+uint32_t aabbi_saved_cell_count(const aabbi_snapshot_t *snapshot, uint32_t number);
+aabbi_slot_summary_t aabbi_saved_summary(const aabbi_snapshot_t *snapshot, uint32_t number);
+aabbi_slot_state_t aabbi_saved_state(const aabbi_snapshot_t *snapshot, uint32_t number);
 /* Whether a slot has a record. `number` gets how many records are of lower slots. */
 bool aabbi_find_record(const aabbi_snapshot_t *snapshot, uint32_t slot, uint32_t *number);
 /* What a load gives any slot. */
 aabbi_slot_state_t aabbi_loaded_state(const aabbi_snapshot_t *snapshot, uint32_t slot);
+aabbi_slot_summary_t aabbi_loaded_summary(const aabbi_snapshot_t *snapshot, uint32_t slot);
+/* Starts loading that, given any slot. It is off the mark if lower slots have no record. */
+void aabbi_prefetch_summary(const aabbi_snapshot_t *snapshot, uint32_t slot);
 /* Of a collider, it has only the slot, for an id. */
 collide_contact_t aabbi_saved_contact(const aabbi_snapshot_t *snapshot, uint32_t number);
 collide_contact_t aabbi_saved_cell_contact(const aabbi_snapshot_t *snapshot, uint32_t number);

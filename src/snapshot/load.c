@@ -23,7 +23,8 @@ void aabbi_load_slot(aabbi_colliders_t *colliders, uint32_t slot, const aabbi_sl
         (uint8_t)(AABB_CHANGED | AABB_DIRTY |
                   (state->state & AABB_SAVED_WAS_DYNAMIC ? AABB_WAS_DYNAMIC : 0) |
                   (is_live && state->generation != state->past_generation ? AABB_NEW_ID : 0) |
-                  (aabbi_same_bits(state->size, aabb_size(state->box)) ? 0 : AABB_REMEMBERS_SIZE));
+                  (aabbi_same_bits(state->size, aabbi_size_of(&state->box)) ? 0
+                                                                            : AABB_REMEMBERS_SIZE));
     aabbi_set_collision_group(colliders, slot, state->group);
     aabbi_note_swept(colliders, slot);
     if (colliders->swept) aabbi_start_path_at(colliders, slot, state->start);
@@ -33,7 +34,7 @@ void aabbi_load_slot(aabbi_colliders_t *colliders, uint32_t slot, const aabbi_sl
 /* ---- Results ---- */
 
 static uint32_t list_length(void *reader, uint32_t slot) {
-    return aabbi_loaded_state(((const aabbi_list_reader_t *)reader)->snapshot, slot).list_length;
+    return aabbi_loaded_summary(((const aabbi_list_reader_t *)reader)->snapshot, slot).list_length;
 }
 
 static void write_list(void *data, uint32_t slot, collide_contact_t *contacts) {
@@ -45,10 +46,11 @@ static void write_list(void *data, uint32_t slot, collide_contact_t *contacts) {
         for (size_t i = 0; i < list.count; i++) contacts[i] = list.items[i];
         return;
     }
-    const aabbi_saved_slot_t saved = aabbi_saved_slot(snapshot, number);
-    for (uint32_t i = 0; i < saved.state.list_length; i++)
-        contacts[i] = i < saved.cell_count ? aabbi_saved_cell_contact(snapshot, reader->next_cell++)
-                                           : aabbi_saved_contact(snapshot, reader->next_contact++);
+    const uint32_t length = aabbi_saved_summary(snapshot, number).list_length;
+    const uint32_t cell_count = aabbi_saved_cell_count(snapshot, number);
+    for (uint32_t i = 0; i < length; i++)
+        contacts[i] = i < cell_count ? aabbi_saved_cell_contact(snapshot, reader->next_cell++)
+                                     : aabbi_saved_contact(snapshot, reader->next_contact++);
 }
 
 static collide_event_t ended_event(void *reader, uint32_t number) {

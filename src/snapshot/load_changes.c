@@ -55,7 +55,7 @@ static bool choose_slots(load_t *load) {
     aabbi_change_cursor_t changes = {0};
     for (uint32_t slot; aabbi_next_change(load->world, &changes, &slot);) add_slot(load, slot);
     for (uint32_t number = 0; number < snapshot->header.counts[AABB_RECORDS]; number++)
-        add_slot(load, aabbi_saved_slot(snapshot, number).slot);
+        add_slot(load, aabbi_slot_of_record(snapshot, number));
     add_slots_between(load, colliders->slot_count, load->slot_count);
     add_slots_between(load, colliders->used_count, used_count);
     add_slots_between(load, AABB_MIN(snapshot->base->colliders.used_count, used_count),
@@ -79,7 +79,7 @@ static collide_status_t check_lists(const load_t *load, const char *function) {
     uint64_t count = (uint64_t)world->contacts.count + load->impacts.count;
     for (uint32_t i = 0, number; i < load->count; i++) {
         const uint32_t slot = load->slots[i];
-        count += aabbi_loaded_state(load->snapshot, slot).list_length;
+        count += aabbi_loaded_summary(load->snapshot, slot).list_length;
         count -= slot < world->colliders.slot_count ? world->colliders.lists[slot].count : 0;
         const char *fault = aabbi_find_record(load->snapshot, slot, &number)
                                 ? NULL
@@ -152,7 +152,7 @@ static void load_all(load_t *load, const aabbi_saved_results_t *results) {
     aabbi_bit_cursor_t chosen = chosen_slots(load);
     for (uint32_t slot; aabbi_bits_next(&chosen, &slot) && slot < colliders->used_count;)
         if (slot >= colliders->slot_count)
-            colliders->generations[slot] = aabbi_loaded_state(load->snapshot, slot).generation;
+            colliders->generations[slot] = aabbi_loaded_summary(load->snapshot, slot).generation;
     aabbi_load_grids(world, load->snapshot, load->grids);
 }
 

@@ -1,9 +1,9 @@
 /* Reading a snapshot's records. */
 #include "snapshot/format.h"
 
-static float read_float(const uint8_t *at) { return aabbi_bits_float(aabbi_read_u32(at)); }
+AABB_INLINE float read_float(const uint8_t *at) { return aabbi_bits_float(aabbi_read_u32(at)); }
 
-static aabb_vec_t read_vec(const uint8_t *at) {
+AABB_INLINE aabb_vec_t read_vec(const uint8_t *at) {
     return (aabb_vec_t){read_float(at), read_float(at + 4), read_float(at + 8)};
 }
 
@@ -16,72 +16,107 @@ void aabbi_find_sections(aabbi_snapshot_t *snapshot, const uint8_t *bytes) {
     }
 }
 
-static uint32_t slot_of_record(const aabbi_snapshot_t *snapshot, uint32_t number) {
+uint32_t aabbi_slot_of_record(const aabbi_snapshot_t *snapshot, uint32_t number) {
     if (snapshot->header.version == 1) return number;
     return aabbi_read_u32(aabbi_record_at(snapshot, AABB_RECORDS, number));
 }
 
-static void read_extras(const aabbi_snapshot_t *snapshot, aabbi_saved_slot_t *saved) {
-    saved->state.start = saved->state.box;
+uint32_t aabbi_saved_cell_count(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    if (snapshot->header.version == 1) return 0;
+    return aabbi_read_u32(aabbi_record_at(snapshot, AABB_RECORDS, number) + 4);
+}
+
+/* NULL if the slot has none. */
+static const uint8_t *find_extras(const aabbi_snapshot_t *snapshot, uint32_t slot) {
     for (uint64_t first = 0, end = snapshot->header.counts[AABB_EXTRAS]; first < end;) {
         const uint64_t middle = (first + end) / 2;
         const uint8_t *at = aabbi_record_at(snapshot, AABB_EXTRAS, middle);
-        if (aabbi_read_u32(at) == saved->slot) {
-            saved->state.group = aabbi_read_u32(at + 4);
-            saved->state.start = (aabb_box_t){read_vec(at + 8), read_vec(at + 20)};
+        if (aabbi_read_u32(at) == slot) return at;
+        if (aabbi_read_u32(at) < slot) {
+            first = middle + 1;
+        } else {
+            end = middle;
         }
-        if (aabbi_read_u32(at) <= saved->slot) first = middle + 1;
-        if (aabbi_read_u32(at) >= saved->slot) end = middle;
     }
+    return NULL;
 }
 
-aabbi_saved_slot_t aabbi_saved_slot(const aabbi_snapshot_t *snapshot, uint32_t number) {
-    const bool is_first_format = snapshot->header.version == 1;
-    const uint8_t *start = aabbi_record_at(snapshot, AABB_RECORDS, number);
-    const uint8_t *at = is_first_format ? start : start + AABB_WORD_SIZE;
-    aabbi_saved_slot_t saved = {slot_of_record(snapshot, number),
-                                is_first_format ? 0 : aabbi_read_u32(start + 4),
-                                {.generation = aabbi_read_u32(at),
-                                 .state = aabbi_read_u32(at + 4),
-                                 .past_generation = aabbi_read_u32(at + 8),
-                                 .list_length = aabbi_read_u32(at + 12),
-                                 .past_layers = aabbi_read_u64(at + 16),
-                                 .past_user = aabbi_read_u64(at + 24),
-                                 .box = {read_vec(at + 32), read_vec(at + 44)},
-                                 .size = read_vec(at + 56),
-                                 .flags = aabbi_read_u32(at + 68),
-                                 .layers = aabbi_read_u64(at + 72),
-                                 .mask = aabbi_read_u64(at + 80),
-                                 .user = aabbi_read_u64(at + 88)}};
-    read_extras(snapshot, &saved);
-    return saved;
+static const uint8_t *state_at(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    return aabbi_record_at(snapshot, AABB_RECORDS, number) +
+           (snapshot->header.version == 1 ? 0 : AABB_WORD_SIZE);
+}
+
+aabbi_slot_summary_t aabbi_saved_summary(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    const uint8_t *at = state_at(snapshot, number);
+    return (aabbi_slot_summary_t){aabbi_read_u32(at), aabbi_read_u32(at + 4),
+                                  aabbi_read_u32(at + 8), aabbi_read_u32(at + 12),
+                                  aabbi_read_u64(at + 16)};
+}
+
+aabbi_slot_state_t aabbi_saved_state(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    const uint8_t *at = state_at(snapshot, number);
+    const uint8_t *extras = find_extras(snapshot, aabbi_slot_of_record(snapshot, number));
+    const uint8_t *start = extras ? extras + 8 : at + 32;
+    return (aabbi_slot_state_t){.generation = aabbi_read_u32(at),
+                                .state = aabbi_read_u32(at + 4),
+                                .past_generation = aabbi_read_u32(at + 8),
+                                .list_length = aabbi_read_u32(at + 12),
+                                .past_layers = aabbi_read_u64(at + 16),
+                                .past_user = aabbi_read_u64(at + 24),
+                                .box = {read_vec(at + 32), read_vec(at + 44)},
+                                .size = read_vec(at + 56),
+                                .flags = aabbi_read_u32(at + 68),
+                                .layers = aabbi_read_u64(at + 72),
+                                .mask = aabbi_read_u64(at + 80),
+                                .user = aabbi_read_u64(at + 88),
+                                .group = extras ? aabbi_read_u32(extras + 4) : 0,
+                                .start = {read_vec(start), read_vec(start + 12)}};
 }
 
 /* A record is no farther from its slot's place than there are slots with none. */
 bool aabbi_find_record(const aabbi_snapshot_t *snapshot, uint32_t slot, uint32_t *number) {
     const uint32_t count = (uint32_t)snapshot->header.counts[AABB_RECORDS];
     const uint32_t missing = snapshot->header.used_count - count;
+    if (!missing) {
+        *number = AABB_MIN(slot, count);
+        return slot < count;
+    }
     uint32_t end = AABB_MIN(slot, count), first = AABB_MIN(slot - AABB_MIN(slot, missing), end);
     while (first < end) {
         const uint32_t middle = first + (end - first) / 2;
-        if (slot_of_record(snapshot, middle) < slot) {
+        if (aabbi_slot_of_record(snapshot, middle) < slot) {
             first = middle + 1;
         } else {
             end = middle;
         }
     }
     *number = first;
-    return first < count && slot_of_record(snapshot, first) == slot;
+    return first < count && aabbi_slot_of_record(snapshot, first) == slot;
 }
 
 aabbi_slot_state_t aabbi_loaded_state(const aabbi_snapshot_t *snapshot, uint32_t slot) {
     uint32_t number;
     if (slot >= snapshot->header.used_count) return (aabbi_slot_state_t){0};
-    if (aabbi_find_record(snapshot, slot, &number)) return aabbi_saved_slot(snapshot, number).state;
+    if (aabbi_find_record(snapshot, slot, &number)) return aabbi_saved_state(snapshot, number);
     if (snapshot->base) return aabbi_state_of_slot(&snapshot->base->colliders, slot);
     const uint8_t *generations = snapshot->sections[AABB_GENERATIONS];
     return (aabbi_slot_state_t){.generation =
                                     aabbi_read_u32(generations + (size_t)(slot - number) * 4)};
+}
+
+aabbi_slot_summary_t aabbi_loaded_summary(const aabbi_snapshot_t *snapshot, uint32_t slot) {
+    uint32_t number;
+    if (slot < snapshot->header.used_count && aabbi_find_record(snapshot, slot, &number))
+        return aabbi_saved_summary(snapshot, number);
+    const aabbi_slot_state_t state = aabbi_loaded_state(snapshot, slot);
+    return (aabbi_slot_summary_t){state.generation, state.state, state.past_generation,
+                                  state.list_length, state.past_layers};
+}
+
+void aabbi_prefetch_summary(const aabbi_snapshot_t *snapshot, uint32_t slot) {
+    if (slot >= snapshot->header.counts[AABB_RECORDS]) return;
+    AABB_PREFETCH(state_at(snapshot, slot));
+    AABB_PREFETCH(state_at(snapshot, slot) + sizeof(aabbi_slot_summary_t) - 1);
 }
 
 collide_contact_t aabbi_saved_contact(const aabbi_snapshot_t *snapshot, uint32_t number) {

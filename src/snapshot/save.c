@@ -97,9 +97,13 @@ static void put_records(writer_t *shared) {
     *shared = own;
 }
 
-static void put_contacts(writer_t *writer) {
+static void put_contacts(writer_t *shared) {
+    enum { LISTS_AHEAD = 16 };
+    writer_t own = *shared, *writer = &own;
     slot_cursor_t cursor = {0};
     for (uint32_t slot; next_record(writer, &cursor, &slot);) {
+        if (slot + LISTS_AHEAD < writer->world->colliders.slot_count)
+            aabbi_prefetch_list(&writer->world->contacts, slot + LISTS_AHEAD);
         const collide_contacts_t list = list_of(writer->world, slot);
         for (size_t i = count_cells(writer->world, list); i < list.count; i++) {
             const collide_contact_t *contact = &list.items[i];
@@ -109,6 +113,7 @@ static void put_contacts(writer_t *writer) {
             put_floats(writer, contact->hit.y, contact->hit.z);
         }
     }
+    *shared = own;
 }
 
 static void put_ended(writer_t *writer) {

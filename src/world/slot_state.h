@@ -51,11 +51,6 @@ AABB_INLINE bool aabbi_has_travelled(const aabbi_slot_state_t *state) {
            !aabbi_same_bits(state->start.max, state->box.max);
 }
 
-/* Whether it has nothing but its generation. */
-AABB_INLINE bool aabbi_is_blank(const aabbi_slot_state_t *state) {
-    return !(state->state & AABB_SAVED_LIVE) && !state->past_generation;
-}
-
 /* Whether others' lists would say the same of the two. */
 AABB_INLINE bool aabbi_same_past(const aabbi_slot_state_t *a, const aabbi_slot_state_t *b,
                                  bool with_users) {
