@@ -134,6 +134,16 @@ typedef struct meeting {
 
 enum { MAX_CANDIDATES = 32 };
 
+/* Its place. Keys are at least -FLT_MIN, so with that added their bits are in the same order. */
+LANES_FN size_t lowest_key(const float *keys, size_t count) {
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t own = (uint64_t)aabbi_float_bits(fabsf(keys[i] + FLT_MIN)) << 32 | i;
+        least = AABB_MIN(own, least);
+    }
+    return (uint32_t)least;
+}
+
 /* Tests leaves until it has enough candidates, and offers those, lowest key first. Returns how many
  * leaves it took. */
 LANES_FN uint32_t meet_leaves(meeting_t meeting, const ordered_probe_t *probe,
@@ -151,17 +161,15 @@ LANES_FN uint32_t meet_leaves(meeting_t meeting, const ordered_probe_t *probe,
         count += lanes_list_bits(entries + count, leaves[taken] * AABB_FANOUT, mask);
     }
     for (size_t offered = 0; offered < count; offered++) {
-        /* Keys are at least -FLT_MIN, so with that added their bits are in the same order. */
-        uint64_t least = UINT64_MAX;
-        for (size_t i = 0; i < count; i++) {
-            const uint64_t own = (uint64_t)aabbi_float_bits(fabsf(keys[i] + FLT_MIN)) << 32 | i;
-            least = AABB_MIN(own, least);
-        }
-        const uint32_t best = (uint32_t)least;
+        /* Those that are met at the very start tie, and a large box can have many. */
+        const size_t best =
+            keys[offered] <= 0 ? offered : offered + lowest_key(keys + offered, count - offered);
         if (keys[best] > *limit) break;
-        keys[best] = INFINITY;
-        const aabb_box_t box = aabbi_box_at(tree, entries[best]);
-        *limit = meeting.meet(meeting.data, aabbi_child_at(tree, entries[best]), &box, *limit);
+        const uint32_t at = entries[best];
+        keys[best] = keys[offered];
+        entries[best] = entries[offered];
+        const aabb_box_t box = aabbi_box_at(tree, at);
+        *limit = meeting.meet(meeting.data, aabbi_child_at(tree, at), &box, *limit);
     }
     return (uint32_t)taken;
 }

@@ -20,13 +20,18 @@ static float clamp(float value, float low, float high) {
     return value < low ? low : value > high ? high : value;
 }
 
+AABB_INLINE aabb_vec_t closest_point(const aabb_box_t *box, aabb_vec_t point) {
+    return (aabb_vec_t){clamp(point.x, box->min.x, box->max.x),
+                        clamp(point.y, box->min.y, box->max.y),
+                        clamp(point.z, box->min.z, box->max.z)};
+}
+
 aabb_vec_t aabb_closest_point(aabb_box_t box, aabb_vec_t point) {
-    return (aabb_vec_t){clamp(point.x, box.min.x, box.max.x), clamp(point.y, box.min.y, box.max.y),
-                        clamp(point.z, box.min.z, box.max.z)};
+    return closest_point(&box, point);
 }
 
 double aabbi_distance_squared(const aabb_box_t *box, aabb_vec_t point) {
-    const aabb_vec_t closest = aabb_closest_point(*box, point);
+    const aabb_vec_t closest = closest_point(box, point);
     const double x = (double)closest.x - (double)point.x, y = (double)closest.y - (double)point.y,
                  z = (double)closest.z - (double)point.z;
     return x * x + y * y + z * z;

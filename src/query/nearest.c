@@ -2,9 +2,19 @@
 #include "query/best.h"
 #include "query/search.h"
 
+typedef struct neighbour {
+    double squared; /* Its distance. */
+    collide_id_t id;
+} neighbour_t;
+
+/* Up to this many are kept on the stack, with their distances. More go in the caller's buffer,
+ * which holds only ids, so a distance is then worked out each time that it is needed. */
+enum { MAX_NEIGHBOURS = 128 };
+
 typedef struct nearest_search {
     aabbi_search_t search;
     aabbi_best_t best;
+    neighbour_t *own;
     aabb_vec_t point;
     double radius_squared;
     float limit;
@@ -15,7 +25,6 @@ static double refined(const nearest_search_t *nearest, aabbi_ref_t ref, double s
                                    : squared;
 }
 
-/* The buffer holds only ids, so a distance is worked out each time that it is needed. */
 static double distance_squared(const nearest_search_t *nearest, collide_id_t id) {
     const collide_world_t *world = nearest->search.world;
     aabbi_cell_t cell;
@@ -27,45 +36,65 @@ static double distance_squared(const nearest_search_t *nearest, collide_id_t id)
 }
 
 static bool is_closer(const void *context, const void *a, const void *b) {
-    collide_id_t first, second;
+    (void)context;
+    neighbour_t first, second;
     memcpy(&first, a, sizeof first);
     memcpy(&second, b, sizeof second);
-    const double to_first = distance_squared(context, first);
-    const double to_second = distance_squared(context, second);
-    return to_first != to_second ? to_first < to_second
-                                 : aabbi_ref_of_id(first) < aabbi_ref_of_id(second);
+    return first.squared != second.squared ? first.squared < second.squared
+                                           : aabbi_ref_of_id(first.id) < aabbi_ref_of_id(second.id);
 }
 
-static const aabbi_order_t by_distance = {sizeof(collide_id_t), is_closer};
+static neighbour_t neighbour_at(const nearest_search_t *nearest, const void *id) {
+    neighbour_t neighbour;
+    memcpy(&neighbour.id, id, sizeof neighbour.id);
+    neighbour.squared = distance_squared(nearest, neighbour.id);
+    return neighbour;
+}
 
-static float keep(nearest_search_t *nearest, collide_id_t id, float limit) {
-    if (nearest->search.refiner && !(distance_squared(nearest, id) <= nearest->radius_squared))
-        return limit;
-    aabbi_best_offer(&nearest->best, by_distance, &id);
-    const collide_id_t *farthest = nearest->best.items;
-    if (aabbi_best_is_full(&nearest->best)) limit = (float)distance_squared(nearest, *farthest);
+static bool is_id_closer(const void *context, const void *a, const void *b) {
+    const neighbour_t first = neighbour_at(context, a), second = neighbour_at(context, b);
+    return is_closer(NULL, &first, &second);
+}
+
+static const aabbi_order_t by_distance = {sizeof(neighbour_t), is_closer},
+                           by_distance_of_id = {sizeof(collide_id_t), is_id_closer};
+
+static float keep(nearest_search_t *nearest, neighbour_t found, float limit) {
+    found.squared = refined(nearest, aabbi_ref_of_id(found.id), found.squared);
+    if (!(found.squared <= nearest->radius_squared)) return limit;
+    aabbi_best_t *best = &nearest->best;
+    if (best->items == nearest->own) {
+        aabbi_best_offer(best, by_distance, &found);
+        if (aabbi_best_is_full(best)) limit = (float)nearest->own[0].squared;
+    } else {
+        aabbi_best_offer(best, by_distance_of_id, &found.id);
+        if (aabbi_best_is_full(best)) limit = (float)neighbour_at(nearest, best->items).squared;
+    }
     return nearest->limit = limit;
 }
 
 static float keep_collider(void *context, uint32_t slot, const aabb_box_t *box, float limit) {
     nearest_search_t *nearest = context;
-    if (aabbi_distance_squared(box, nearest->point) > nearest->radius_squared ||
-        !aabbi_search_accepts(&nearest->search, slot))
+    const double squared = aabbi_distance_squared(box, nearest->point);
+    if (squared > nearest->radius_squared || !aabbi_search_accepts(&nearest->search, slot))
         return limit;
-    return keep(nearest, nearest->search.world->colliders.ids[slot], limit);
+    return keep(nearest, (neighbour_t){squared, nearest->search.world->colliders.ids[slot]}, limit);
 }
 
 static float keep_cell(void *context, const aabbi_cell_t *cell, float limit) {
     nearest_search_t *nearest = context;
-    if (aabbi_cell_distance_squared(cell, nearest->point) > nearest->radius_squared ||
-        aabbi_ignores_cell(nearest->search.ignore, cell))
+    const double squared = aabbi_cell_distance_squared(cell, nearest->point);
+    if (squared > nearest->radius_squared || aabbi_ignores_cell(nearest->search.ignore, cell))
         return limit;
-    return keep(nearest, aabbi_id_of_cell(cell->ref), limit);
+    return keep(nearest, (neighbour_t){squared, aabbi_id_of_cell(cell->ref)}, limit);
 }
 
 size_t collide_world_nearest(const collide_world_t *world, aabb_vec_t point, float radius,
                              const collide_filter_t *filter, collide_id_t *ids, size_t capacity) {
-    nearest_search_t nearest = {.best = {ids, capacity, 0, &nearest},
+    neighbour_t own[MAX_NEIGHBOURS];
+    const bool is_few = capacity <= MAX_NEIGHBOURS;
+    nearest_search_t nearest = {.best = {is_few ? (void *)own : ids, capacity, 0, &nearest},
+                                .own = own,
                                 .point = point,
                                 .radius_squared = (double)radius * (double)radius};
     aabbi_ignore_list_t ignore;
@@ -79,5 +108,8 @@ size_t collide_world_nearest(const collide_world_t *world, aabb_vec_t point, flo
     aabbi_broadphase_nearest(&world->broadphase, layers, nearest.point, nearest.limit,
                              keep_collider, &nearest);
     aabbi_grids_nearest(&world->grids, layers, nearest.point, nearest.limit, keep_cell, &nearest);
-    return aabbi_best_finish(&nearest.best, by_distance);
+    if (!is_few) return aabbi_best_finish(&nearest.best, by_distance_of_id);
+    const size_t count = aabbi_best_finish(&nearest.best, by_distance);
+    for (size_t i = 0; i < count; i++) ids[i] = own[i].id;
+    return count;
 }
