@@ -29,12 +29,18 @@ static uint32_t width_of(const aabbi_lowest_t *lowest) {
     return aabbi_bit_width(any);
 }
 
-/* Drops all but the lowest `capacity`. The highest of those is found a digit at a time. */
-static void select_lowest(aabbi_lowest_t *lowest) {
+static uint32_t least_slot(const aabbi_lowest_t *lowest) {
+    uint32_t least = UINT32_MAX;
+    for (size_t i = 0; i < lowest->count; i++) least = AABB_MIN(slot_at(lowest->slots, i), least);
+    return least;
+}
+
+/* The highest of the lowest `capacity`, found a digit at a time. */
+static uint32_t last_wanted_slot(const aabbi_lowest_t *lowest) {
     enum { BITS = 7, DIGITS = 1 << BITS };
-    char *slots = lowest->slots;
+    const char *slots = lowest->slots;
     const size_t count = lowest->count;
-    size_t wanted = lowest->capacity, kept = 0;
+    size_t wanted = lowest->capacity;
     uint32_t prefix = 0;
     for (uint32_t place = (width_of(lowest) + BITS - 1) / BITS; place--;) {
         uint32_t counts[DIGITS + 1] = {0}, digit = 0;
@@ -44,13 +50,21 @@ static void select_lowest(aabbi_lowest_t *lowest) {
         for (; counts[digit] < wanted; digit++) wanted -= counts[digit];
         prefix += digit;
     }
-    for (size_t i = 0; i < count; i++) {
+    return prefix;
+}
+
+/* Drops all but the lowest `capacity`. */
+static void select_lowest(aabbi_lowest_t *lowest) {
+    const uint32_t last = lowest->capacity == 1 ? least_slot(lowest) : last_wanted_slot(lowest);
+    char *slots = lowest->slots;
+    size_t kept = 0;
+    for (size_t i = 0, count = lowest->count; i < count; i++) {
         const uint32_t slot = slot_at(slots, i);
         put_slot(slots, kept, slot);
-        kept += slot <= prefix;
+        kept += slot <= last;
     }
     lowest->count = kept;
-    lowest->limit = prefix;
+    lowest->limit = last;
 }
 
 void aabbi_lowest_offer(aabbi_lowest_t *lowest, const uint32_t *slots, uint32_t count) {
