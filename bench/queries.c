@@ -46,6 +46,18 @@ static double ask_ray(const peer_t *peer, void *state, const probe_t *probe) {
     return 1 + peer->cast(state, probe->origin, probe->delta);
 }
 
+static double ask_long_ray(const peer_t *peer, void *state, const probe_t *probe) {
+    const aabb_vec_t delta = {12 * probe->delta.x, probe->delta.y, 12 * probe->delta.z};
+    return 1 + peer->cast(state, probe->origin, delta);
+}
+
+static double ask_nearest(const peer_t *peer, void *state, const probe_t *probe) {
+    (void)peer;
+    collide_id_t ids[8];
+    return (double)collide_world_nearest(((stage_t *)state)->world, probe->origin, 50, NULL, ids,
+                                         8);
+}
+
 static double ask_sweep(const peer_t *peer, void *state, const probe_t *probe) {
     (void)peer;
     collide_cast_t first;
@@ -92,7 +104,7 @@ static void measure(bench_t *bench, bench_case_t of, ask_fn *ask) {
         state = peer_aabb.open(scene);
         /* The slack is for a ray or two that graze an edge, and round the other way. */
         bench_require(
-            bench, fabs(got - ask_all(ask, &peer_aabb, state, probes)) < (ask == ask_ray ? 4 : 0.5),
+            bench, fabs(got - ask_all(ask, &peer_aabb, state, probes)) < (ask == ask_box ? 0.5 : 4),
             "its answers are not libaabb's");
         peer_aabb.close(state);
     }
@@ -120,6 +132,8 @@ static void ray_batch(bench_t *bench, bench_case_t of) {
 
 static void boxes(bench_t *bench, bench_case_t of) { measure(bench, of, ask_box); }
 static void rays(bench_t *bench, bench_case_t of) { measure(bench, of, ask_ray); }
+static void long_rays(bench_t *bench, bench_case_t of) { measure(bench, of, ask_long_ray); }
+static void nearest(bench_t *bench, bench_case_t of) { measure(bench, of, ask_nearest); }
 static void sweeps(bench_t *bench, bench_case_t of) { measure(bench, of, ask_sweep); }
 static void moves(bench_t *bench, bench_case_t of) { measure(bench, of, ask_move); }
 
@@ -128,7 +142,9 @@ void add_query_benchmarks(void) {
         const bench_case_t of = {"level", *peer, 1, 1};
         if ((*peer)->query) bench_add("box", (*peer)->name, boxes, of, ROUNDS);
         if ((*peer)->cast) bench_add("ray", (*peer)->name, rays, of, ROUNDS);
+        if ((*peer)->cast) bench_add("long_ray", (*peer)->name, long_rays, of, ROUNDS);
         if (*peer != &peer_aabb) continue;
+        bench_add("nearest", (*peer)->name, nearest, of, ROUNDS);
         bench_add("rays", (*peer)->name, ray_batch, of, ROUNDS);
         bench_add("sweep", (*peer)->name, sweeps, of, ROUNDS);
         bench_add("move", (*peer)->name, moves, of, ROUNDS);

@@ -110,7 +110,9 @@ def sections(results):
     leads = [lead(variants) for variants in frames.values()]
     queries = {label: results[topic]["level"] for topic, label in
                (("box", "Box query"), ("ray", "First hit of a ray"),
-                ("rays", "The same in a batch"), ("sweep", "First hit of a sweep"), ("move", "A walker's move"))}
+                ("rays", "The same in a batch"), ("long_ray", "First hit of a ray 12 times as long"),
+                ("sweep", "First hit of a sweep"), ("nearest", "The nearest eight"),
+                ("move", "A walker's move"))}
     steady = [[scene, results["hitch"][scene][OWN]["worst_ms"] / time(results["hitch"][scene][OWN]),
                run["bytes_each"], 300 + 150 * run["contacts_each"]]
               for scene, run in ((scene, variants[OWN]) for scene, variants in frames.items())]
