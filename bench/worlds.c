@@ -4,6 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "topics.h"
 
 enum { WARM_FRAMES = 60, HITCH_FRAMES = 1000, REPLAYS = 3 };
@@ -60,11 +64,25 @@ static void step_alone(bench_t *bench, bench_case_t of) {
     close_all(stage, scene);
 }
 
+/* The best of three. Each pays for fresh pages, which otherwise only large worlds would. */
+static double time_build(const scene_t *scene) {
+    double best = INFINITY;
+    for (int round = 0; round < 3; round++) {
+#ifdef __GLIBC__
+        (void)malloc_trim(0);
+#endif
+        const double start = bench_now();
+        stage_t *stage = stage_open(scene, 1);
+        best = fmin(best, bench_now() - start);
+        peer_aabb.close(stage);
+    }
+    return best;
+}
+
 static void scale(bench_t *bench, bench_case_t of) {
     scene_t *scene = scene_create(of.scene, of.scale, SEED);
-    const double start = bench_now();
+    bench_count(bench, "build_ms", time_build(scene) * 1e3);
     stage_t *stage = stage_open(scene, 1);
-    bench_count(bench, "build_ms", (bench_now() - start) * 1e3);
     for (int i = 0; i < 2; i++) play_frame(stage, scene);
     while (bench_next(bench)) bench_lap(bench, play_frame(stage, scene));
     bench_count(bench, "boxes", scene->count);
