@@ -10,6 +10,7 @@
 
 enum {
     MAX_SLICES = 128,
+    POINTS_AT_ONCE = 256,
     /* Box centres are bucket-sorted along one axis, and the array is then split into slices of this
      * many buckets. Each split is rounded to a multiple of the node size, which moves a few centres
      * to a neighbouring slice. Buckets finer than slices ensure that those are the nearest ones. */
@@ -198,13 +199,24 @@ static bool make_plan(const aabbi_str_order_t *order, run_t *run, plan_t *plan) 
     return true;
 }
 
-AABB_INLINE uint32_t bucket_of(const aabbi_point_t *point, const aabb_box_t *sized, plan_t plan,
-                               float last_bucket) {
-    const float key = sized ? size_of(&sized[point->id], plan.axis) : point->at[plan.axis];
-    const float bucket = (key - plan.origin) * plan.scale;
-    /* `bucket` is never negative, since no key is below the origin. With the arguments in this
-     * order, a NaN gives the last bucket. */
-    return (uint32_t)(int32_t)AABB_MIN(bucket, last_bucket);
+/* Writes the buckets of up to POINTS_AT_ONCE points, and returns how many. Finding them ahead of
+ * their use matters on a CPU that lets no load pass a store whose address is still unknown. */
+AABB_INLINE size_t find_buckets(const aabbi_point_t *points, size_t count, const aabb_box_t *sized,
+                                plan_t plan, uint32_t *buckets) {
+    const float last_bucket = (float)(plan.slice_count * BUCKETS_PER_SLICE - 1);
+    float keys[POINTS_AT_ONCE + LANE_COUNT];
+    count = AABB_MIN(count, (size_t)POINTS_AT_ONCE);
+    AABB_UNROLL
+    for (size_t i = 0; i < count; i++)
+        keys[i] = sized ? size_of(&sized[points[i].id], plan.axis) : points[i].at[plan.axis];
+    lanes_store(keys + count, lanes_splat(plan.origin));
+    /* No key is below the origin. With min's arguments in this order, NaN gives the last bucket. */
+    for (size_t i = 0; i < count; i += LANE_COUNT) {
+        const lanes_t exact = lanes_mul(lanes_sub(lanes_load(keys + i), lanes_splat(plan.origin)),
+                                        lanes_splat(plan.scale));
+        lanes_store(buckets + i, lanes_truncate(lanes_min(exact, lanes_splat(last_bucket))));
+    }
+    return count;
 }
 
 /* Counting sort of the points into buckets: by the size of their boxes in `sized`, or by position
@@ -212,20 +224,28 @@ AABB_INLINE uint32_t bucket_of(const aabbi_point_t *point, const aabb_box_t *siz
 AABB_INLINE uint32_t sort_points(const aabbi_point_t *from, aabbi_point_t *to, uint32_t count,
                                  const aabb_box_t *sized, plan_t plan, uint32_t *ends) {
     const uint32_t bucket_count = plan.slice_count * BUCKETS_PER_SLICE;
-    const float last_bucket = (float)(bucket_count - 1);
-    uint32_t fullest = 0;
+    uint32_t fullest = 0, buckets[POINTS_AT_ONCE];
     memset(ends, 0, bucket_count * sizeof *ends);
-    for (size_t i = 0; i < count; i++) ends[bucket_of(&from[i], sized, plan, last_bucket)]++;
+    for (size_t first = 0; first < count; first += POINTS_AT_ONCE) {
+        const size_t found = find_buckets(from + first, count - first, sized, plan, buckets);
+        AABB_UNROLL
+        for (size_t i = 0; i < found; i++) ends[buckets[i]]++;
+    }
     for (uint32_t bucket = 0, start = 0; bucket < bucket_count; bucket++) {
         const uint32_t size = ends[bucket];
         fullest = AABB_MAX(fullest, size);
         ends[bucket] = start;
         start += size;
     }
-    for (size_t i = 0; i < count; i++) {
-        aabbi_point_t *place = &to[ends[bucket_of(&from[i], sized, plan, last_bucket)]++];
-        AABB_PREFETCH_PAST(place, AABB_CACHE_LINE);
-        *place = from[i];
+    for (size_t first = 0; first < count; first += POINTS_AT_ONCE) {
+        const size_t found = count <= POINTS_AT_ONCE
+                                 ? count
+                                 : find_buckets(from + first, count - first, sized, plan, buckets);
+        for (size_t i = 0; i < found; i++) {
+            aabbi_point_t *place = &to[ends[buckets[i]]++];
+            AABB_PREFETCH_PAST(place, AABB_CACHE_LINE);
+            *place = from[first + i];
+        }
     }
     return fullest;
 }
