@@ -35,8 +35,8 @@ uint32_t aabbi_saved_cell_count(const aabbi_snapshot_t *snapshot, uint32_t numbe
 
 /* Binary search for a slot's record, in a section whose records start with their slot and are
  * sorted by it. NULL if the slot has none. */
-static const uint8_t *find_in(const aabbi_snapshot_t *snapshot, aabbi_section_t section,
-                              uint32_t slot) {
+AABB_INLINE const uint8_t *find_in(const aabbi_snapshot_t *snapshot, aabbi_section_t section,
+                                   uint32_t slot) {
     for (uint64_t first = 0, end = snapshot->header.counts[section]; first < end;) {
         const uint64_t middle = (first + end) / 2;
         const uint8_t *at = aabbi_record_at(snapshot, section, middle);
@@ -62,45 +62,44 @@ aabbi_slot_summary_t aabbi_saved_summary(const aabbi_snapshot_t *snapshot, uint3
                                   aabbi_read_u64(at + 16)};
 }
 
-static void read_notes(const uint8_t *at, aabbi_slot_state_t *state) {
-    if (!at) return;
-    state->only_faces = aabbi_read_u32(at + 4);
-    state->earlier_layers = aabbi_read_u64(at + 8);
-    state->motion.ground = aabbi_read_u64(at + 16);
-    state->motion.remainder = read_vec(at + 24);
-}
-
-static void read_attachment(const uint8_t *at, aabbi_slot_state_t *state) {
-    if (!at) return;
-    state->parent = aabbi_read_u32(at + 4) + 1;
+static aabbi_faces_t read_offsets(const uint8_t *at) {
+    aabbi_faces_t offsets;
     for (size_t side = 0; side < AABB_SIDES; side++)
         for (size_t axis = 0; axis < AABB_AXES; axis++)
-            state->offsets.at[side][axis] =
-                read_double(at + AABB_WORD_SIZE * (1 + AABB_AXES * side + axis));
+            offsets.at[side][axis] = read_double(at + AABB_WORD_SIZE * (AABB_AXES * side + axis));
+    return offsets;
 }
 
 aabbi_slot_state_t aabbi_saved_state(const aabbi_snapshot_t *snapshot, uint32_t number) {
+    static const uint8_t no_notes[5 * AABB_WORD_SIZE] = {0};
     const uint8_t *at = state_at(snapshot, number);
     const uint32_t slot = aabbi_slot_of_record(snapshot, number);
     const uint8_t *extras = find_in(snapshot, AABB_EXTRAS, slot);
+    const uint8_t *attachment = find_in(snapshot, AABB_ATTACHMENTS, slot);
+    const uint8_t *notes = find_in(snapshot, AABB_NOTES, slot);
     const uint8_t *start = extras ? extras + 8 : at + 32;
-    aabbi_slot_state_t state = {.generation = aabbi_read_u32(at),
+    if (!notes) notes = no_notes;
+    return (aabbi_slot_state_t){.generation = aabbi_read_u32(at),
                                 .state = aabbi_read_u32(at + 4),
                                 .past_generation = aabbi_read_u32(at + 8),
                                 .list_length = aabbi_read_u32(at + 12),
                                 .past_layers = aabbi_read_u64(at + 16),
                                 .past_user = aabbi_read_u64(at + 24),
                                 .box = {read_vec(at + 32), read_vec(at + 44)},
-                                .motion.size = read_vec(at + 56),
+                                .motion = {.size = read_vec(at + 56),
+                                           .ground = aabbi_read_u64(notes + 16),
+                                           .remainder = read_vec(notes + 24)},
                                 .flags = aabbi_read_u32(at + 68),
                                 .layers = aabbi_read_u64(at + 72),
                                 .mask = aabbi_read_u64(at + 80),
                                 .user = aabbi_read_u64(at + 88),
                                 .group = extras ? aabbi_read_u32(extras + 4) : 0,
+                                .only_faces = aabbi_read_u32(notes + 4),
+                                .earlier_layers = aabbi_read_u64(notes + 8),
+                                .parent = attachment ? aabbi_read_u32(attachment + 4) + 1 : 0,
+                                .offsets = attachment ? read_offsets(attachment + AABB_WORD_SIZE)
+                                                      : (aabbi_faces_t){{{0}}},
                                 .start = {read_vec(start), read_vec(start + 12)}};
-    read_notes(find_in(snapshot, AABB_NOTES, slot), &state);
-    read_attachment(find_in(snapshot, AABB_ATTACHMENTS, slot), &state);
-    return state;
 }
 
 /* Records are sorted by slot, and `missing` slots have none. So the search need only cover

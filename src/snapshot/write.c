@@ -62,14 +62,24 @@ typedef struct slot_cursor {
     aabbi_change_cursor_t changes;
 } slot_cursor_t;
 
-/* Gives the next slot that the snapshot saves in full, in rising order. False if there are no
+/* Gives the next slot that the snapshot may save in full, in rising order. False if there are no
  * more. */
-AABB_INLINE bool next_record(const writer_t *writer, slot_cursor_t *cursor, uint32_t *slot) {
+AABB_INLINE bool next_candidate(const writer_t *writer, slot_cursor_t *cursor, uint32_t *slot) {
     const collide_world_t *world = writer->world;
-    while (writer->is_changes && aabbi_next_change(world, &cursor->changes, slot))
-        if (aabbi_slot_differs(world, *slot, writer->is_exact)) return true;
-    while (!writer->is_changes && cursor->next < world->colliders.slot_count)
+    if (writer->is_changes) return aabbi_next_change(world, &cursor->changes, slot);
+    while (cursor->next < world->colliders.slot_count)
         if (!is_blank(&world->colliders, *slot = cursor->next++)) return true;
+    return false;
+}
+
+/* Whether a candidate is saved in full. It is slow, so sections that few slots are in ask last. */
+AABB_INLINE bool has_record(const writer_t *writer, uint32_t slot) {
+    return !writer->is_changes || aabbi_slot_differs(writer->world, slot, writer->is_exact);
+}
+
+AABB_INLINE bool next_record(const writer_t *writer, slot_cursor_t *cursor, uint32_t *slot) {
+    while (next_candidate(writer, cursor, slot))
+        if (has_record(writer, *slot)) return true;
     return false;
 }
 
@@ -167,12 +177,14 @@ static void put_extras(writer_t *writer) {
     const aabbi_colliders_t *colliders = &writer->world->colliders;
     const bool has_paths = writer->version > 2 || colliders->swept_count;
     slot_cursor_t cursor = {0};
-    for (uint32_t slot; next_record(writer, &cursor, &slot);) {
+    for (uint32_t slot; next_candidate(writer, &cursor, &slot);) {
         if (slot >= colliders->slot_count ||
             !(aabbi_collision_group(colliders, slot) || aabbi_has_changed(colliders, slot)))
             continue;
         const aabbi_slot_state_t state = aabbi_state_of_slot(colliders, slot);
-        if (!state.group && !(has_paths && aabbi_has_travelled(&state))) continue;
+        if (!(state.group || (has_paths && aabbi_has_travelled(&state))) ||
+            !has_record(writer, slot))
+            continue;
         put_halves(writer, slot, state.group);
         put_box(writer, has_paths ? state.start : state.box);
     }
@@ -181,12 +193,12 @@ static void put_extras(writer_t *writer) {
 static void put_notes(writer_t *writer) {
     const aabbi_colliders_t *colliders = &writer->world->colliders;
     slot_cursor_t cursor = {0};
-    for (uint32_t slot; next_record(writer, &cursor, &slot);) {
+    for (uint32_t slot; next_candidate(writer, &cursor, &slot);) {
         if (slot >= colliders->slot_count || !(colliders->marks[slot] & AABB_HAS_MOTION ||
                                                colliders->only_faces || colliders->earlier_layers))
             continue;
         const aabbi_slot_state_t state = aabbi_state_of_slot(colliders, slot);
-        if (!aabbi_has_notes(&state)) continue;
+        if (!aabbi_has_notes(&state) || !has_record(writer, slot)) continue;
         put_halves(writer, slot, state.only_faces);
         put(writer, state.earlier_layers);
         put(writer, state.motion.ground);
@@ -198,8 +210,9 @@ static void put_notes(writer_t *writer) {
 static void put_attachments(writer_t *writer) {
     const aabbi_colliders_t *colliders = &writer->world->colliders;
     slot_cursor_t cursor = {0};
-    for (uint32_t slot; colliders->attachments && next_record(writer, &cursor, &slot);) {
-        if (slot >= colliders->slot_count || aabbi_parent_of(colliders, slot) == AABB_NO_SLOT)
+    for (uint32_t slot; colliders->attachments && next_candidate(writer, &cursor, &slot);) {
+        if (slot >= colliders->slot_count || aabbi_parent_of(colliders, slot) == AABB_NO_SLOT ||
+            !has_record(writer, slot))
             continue;
         put_halves(writer, slot, aabbi_parent_of(colliders, slot));
         for (int side = 0; side < AABB_SIDES; side++)
