@@ -80,7 +80,7 @@ static bool make_all_entries(sorting_t *sorting) {
     uint64_t needed = (uint64_t)((double)columns->layout.entries_per_box * count);
     for (;; aabbi_close_scope(&context->arena, scope)) {
         const size_t capacity = sorting->capacity =
-            (uint32_t)AABB_MIN(needed + needed / 4, 4ULL * count + AABB_CHUNK_ENTRIES);
+            (uint32_t)AABB_MIN(needed + needed / 8, 4ULL * count + AABB_CHUNK_ENTRIES);
         sorting->keys = aabbi_take_scratch(&context->arena, "unsorted entries",
                                            4ULL * capacity * sizeof(uint32_t));
         if (!sorting->keys) return false;
