@@ -42,6 +42,7 @@ add_library(aabb
   columns/columns_simd128.c
   columns/columns_sse2.c
   columns/search_columns.c
+  columns/select_columns.c
   columns/sort_entries.c
   columns/tune.c
   index/index.c
@@ -74,6 +75,7 @@ add_library(aabb
   broadphase/reverse_contacts.c
   broadphase/search_partitions.c
   broadphase/upkeep.c
+  broadphase/volumes.c
   seams/neighbours.c
   seams/seam.c
   contacts/cell_contacts.c

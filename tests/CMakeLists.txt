@@ -102,7 +102,7 @@ endif()
 # The slowest first, so that a parallel run ends evenly.
 foreach(topic IN ITEMS memory step whole_games deferred_moves indexes threads limits large_inputs snapshot walks
     queries pairs slope_walks bulk symmetry controller slopes grids engine baselines move_faults
-    gameplay move_parts move_rules
+    gameplay move_parts move_rules wide_regions
     debug boxes casts seams side_effects mistakes errors move platforms push_out validators world ${optional_topics})
   add_executable(aabb_test_${topic} test_${topic}.c)
   target_link_libraries(aabb_test_${topic} PRIVATE aabb_test_support)

@@ -221,8 +221,8 @@ bool aabbi_broadphase_find_reverse_contacts(const aabbi_broadphase_t *broadphase
  * the other's layers. False if out of memory. */
 bool aabbi_broadphase_find_paths(aabbi_broadphase_t *broadphase, aabbi_found_fn *found, void *data);
 
-/* ---- search_partitions.c and ordered.c. A search reports only colliders on `layers`, in no set
- * order. ---- */
+/* ---- search_partitions.c, volumes.c and ordered.c. A search reports only colliders on `layers`,
+ * in no set order. ---- */
 
 /* Visits exactly the colliders that overlap the box, as aabb_overlaps() defines it. False if
  * `visit` ended the search. */

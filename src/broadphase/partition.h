@@ -179,6 +179,20 @@ AABB_INLINE uint64_t aabbi_layers_to_test(const aabbi_partition_t *partition, ui
 bool aabbi_visit_loose(const aabbi_broadphase_t *broadphase, uint32_t number, uint64_t layers,
                        const aabb_box_t *region, aabbi_visit_fn *visit, void *data);
 
+/* The arguments of aabbi_visit_loose(), but for its region. */
+typedef struct aabbi_loose_search {
+    const aabbi_broadphase_t *broadphase;
+    uint32_t number;
+    uint64_t layers;
+    aabbi_visit_fn *visit;
+    void *data;
+} aabbi_loose_search_t;
+
+/* These take candidates from the partition's columns, and from its arrivals. They drop those that
+ * are out of date or on other layers, and pass the slots of the rest to the `visit` of `data`,
+ * which is an aabbi_loose_search_t. */
+aabbi_visit_fn aabbi_keep_sorted, aabbi_keep_arrived;
+
 /* A box around all the partition's colliders that are not in its tree. Only for a partition that
  * has an index. */
 AABB_INLINE aabbi_corners_t aabbi_loose_corners(const aabbi_partition_t *partition) {

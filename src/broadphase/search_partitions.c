@@ -1,4 +1,4 @@
-/* Searches of regions and volumes. An index gives candidates. Where the index may be out of date,
+/* Searches of box-shaped regions. An index gives candidates. Where the index may be out of date,
  * the candidates are tested again on their current boxes. */
 #include "broadphase/partition.h"
 
@@ -6,33 +6,28 @@ enum { VISIT_BATCH = 64 };
 
 /* ---- The colliders that are not in a tree ---- */
 
-typedef struct loose_search {
-    const aabbi_broadphase_t *broadphase;
-    uint32_t number;
-    uint64_t layers;
-    aabbi_visit_fn *visit;
-    void *data;
-} loose_search_t;
+AABB_INLINE bool is_on_layers(const void *data, uint32_t slot) {
+    const aabbi_loose_search_t *search = data;
+    return search->broadphase->colliders->layers[slot] & search->layers;
+}
 
-static bool keep_on_layers(const loose_search_t *search, uint32_t *slots, uint32_t count) {
-    const uint64_t *layers = search->broadphase->colliders->layers;
-    uint32_t kept = search->layers ? 0 : count;
-    for (uint32_t i = 0; search->layers && i < count; i++)
-        kept += (layers[slots[kept] = slots[i]] & search->layers) != 0;
+static bool keep_on_layers(const aabbi_loose_search_t *search, uint32_t *slots, uint32_t count) {
+    const uint32_t kept =
+        search->layers ? aabbi_keep_ids(slots, count, is_on_layers, search) : count;
     return !kept || search->visit(search->data, slots, kept);
 }
 
-static bool keep_sorted(void *data, uint32_t *slots, uint32_t count) {
-    const loose_search_t *search = data;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++)
-        kept +=
-            search->broadphase->homes[slots[kept] = slots[i]] == (search->number | AABB_IN_COLUMNS);
-    return keep_on_layers(search, slots, kept);
+AABB_INLINE bool is_sorted(const void *data, uint32_t slot) {
+    const aabbi_loose_search_t *search = data;
+    return search->broadphase->homes[slot] == (search->number | AABB_IN_COLUMNS);
 }
 
-static bool keep_arrived(void *data, uint32_t *entries, uint32_t count) {
-    const loose_search_t *search = data;
+bool aabbi_keep_sorted(void *data, uint32_t *slots, uint32_t count) {
+    return keep_on_layers(data, slots, aabbi_keep_ids(slots, count, is_sorted, data));
+}
+
+bool aabbi_keep_arrived(void *data, uint32_t *entries, uint32_t count) {
+    const aabbi_loose_search_t *search = data;
     const aabbi_broadphase_t *broadphase = search->broadphase;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -45,7 +40,7 @@ static bool keep_arrived(void *data, uint32_t *entries, uint32_t count) {
     return keep_on_layers(search, entries, kept);
 }
 
-static bool visit_members(const loose_search_t *search) {
+static bool visit_members(const aabbi_loose_search_t *search) {
     const aabbi_broadphase_t *broadphase = search->broadphase;
     const aabbi_partition_t *partition = &broadphase->partitions[search->number];
     uint32_t slots[VISIT_BATCH], count = 0;
@@ -66,20 +61,46 @@ static bool visit_members(const loose_search_t *search) {
     return keep_on_layers(search, slots, count);
 }
 
-bool aabbi_visit_loose(const aabbi_broadphase_t *broadphase, uint32_t number, uint64_t layers,
-                       const aabb_box_t *region, aabbi_visit_fn *visit, void *data) {
-    const aabbi_partition_t *partition = &broadphase->partitions[number];
-    loose_search_t search = {broadphase, number, layers, visit, data};
-    if (partition->filing != AABB_INDEXED) return visit_members(&search);
-    if (layers && !(layers & partition->sorted_layers)) return true;
+/* Visits all the sorted colliders in order of slot, in which their boxes are read several times as
+ * fast as in the order of the columns. */
+static AABB_NOINLINE bool visit_sorted_by_slot(aabbi_loose_search_t *search) {
+    const uint32_t end = search->broadphase->colliders->slot_count;
+    for (uint32_t first = 0; first < end; first += VISIT_BATCH) {
+        uint32_t slots[VISIT_BATCH];
+        for (uint32_t i = 0; i < VISIT_BATCH; i++) slots[i] = first + i;
+        if (!aabbi_keep_sorted(search, slots, AABB_MIN(end - first, (uint32_t)VISIT_BATCH)))
+            return false;
+    }
+    return true;
+}
+
+AABB_INLINE bool visit_sorted(aabbi_loose_search_t *search, const aabb_box_t *region) {
+    enum { SLOTS_PER_CANDIDATE = 4 }; /* How many slots are scanned in the time of a cache miss. */
+    const aabbi_partition_t *partition = &search->broadphase->partitions[search->number];
+    const aabbi_columns_t *columns = &partition->index.columns;
     const aabbi_margin_t drift = aabbi_drift_of(partition);
     aabb_box_t wider;
     aabbi_write_box(&wider, aabbi_grow_corners(aabbi_read_corners(region), lanes_load(&drift)));
-    const bool takes_all = !layers && !partition->departures;
-    return aabbi_columns_visit(&partition->index.columns, &wider, takes_all ? visit : keep_sorted,
-                               takes_all ? data : &search) &&
+    /* Comparing the widths first saves a small search from estimating its cost. */
+    if ((region->max.x - region->min.x) * SLOTS_PER_CANDIDATE >
+            columns->bounds.max.x - columns->bounds.min.x &&
+        aabbi_columns_cost(columns, &wider) >
+            search->broadphase->colliders->slot_count / SLOTS_PER_CANDIDATE + AABB_PAGE_SIZE)
+        return visit_sorted_by_slot(search);
+    return search->layers || partition->departures
+               ? aabbi_columns_visit(columns, &wider, aabbi_keep_sorted, search)
+               : aabbi_columns_visit(columns, &wider, search->visit, search->data);
+}
+
+bool aabbi_visit_loose(const aabbi_broadphase_t *broadphase, uint32_t number, uint64_t layers,
+                       const aabb_box_t *region, aabbi_visit_fn *visit, void *data) {
+    const aabbi_partition_t *partition = &broadphase->partitions[number];
+    aabbi_loose_search_t search = {broadphase, number, layers, visit, data};
+    if (partition->filing != AABB_INDEXED) return visit_members(&search);
+    if (layers && !(layers & partition->sorted_layers)) return true;
+    return visit_sorted(&search, region) &&
            (!partition->arrivals.count ||
-            aabbi_arrivals_visit(&partition->arrivals, region, keep_arrived, &search));
+            aabbi_arrivals_visit(&partition->arrivals, region, aabbi_keep_arrived, &search));
 }
 
 /* ---- Regions ---- */
@@ -91,12 +112,14 @@ typedef struct region_search {
     void *data;
 } region_search_t;
 
+AABB_INLINE bool overlaps_region(const void *data, uint32_t slot) {
+    const region_search_t *search = data;
+    return aabbi_corners_overlap(aabbi_load_corners(&search->boxes[slot]), search->region);
+}
+
 static bool keep_overlapping(void *data, uint32_t *slots, uint32_t count) {
     const region_search_t *search = data;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++)
-        kept += aabbi_corners_overlap(aabbi_load_corners(&search->boxes[slots[kept] = slots[i]]),
-                                      search->region);
+    const uint32_t kept = aabbi_keep_ids(slots, count, overlaps_region, search);
     return !kept || search->visit(search->data, slots, kept);
 }
 
@@ -224,7 +247,8 @@ bool aabbi_broadphase_bounds(const aabbi_broadphase_t *broadphase, uint64_t laye
         const aabbi_partition_t *partition = &broadphase->partitions[number];
         if (!(layers & partition->any.layers)) continue;
         if (partition->filing != AABB_INDEXED) {
-            (void)visit_members(&(loose_search_t){broadphase, number, 0, bound_slots, &bounding});
+            (void)visit_members(
+                &(aabbi_loose_search_t){broadphase, number, 0, bound_slots, &bounding});
         } else if (aabbi_has_loose_members(partition)) {
             add_to_bounds(&bounding, aabbi_box_of(aabbi_loose_corners(partition)));
         }
@@ -234,98 +258,4 @@ bool aabbi_broadphase_bounds(const aabbi_broadphase_t *broadphase, uint64_t laye
     }
     *bounds = bounding.bounds;
     return bounding.has_any;
-}
-
-/* ---- Volumes ---- */
-
-typedef struct selection {
-    const aabbi_broadphase_t *broadphase;
-    uint32_t number;
-    aabbi_bvh_select_t request;
-    /* The part of space being searched: only boxes whose min corner is in it are reported, so that
-     * no box is reported from two parts. */
-    aabb_box_t corners;
-} selection_t;
-
-static bool keep_selected(void *data, uint32_t *slots, uint32_t count) {
-    const selection_t *selection = data;
-    const aabb_box_t *boxes = selection->broadphase->colliders->boxes;
-    const lanes_t low = lanes_load3(&selection->corners.min),
-                  high = lanes_load3(&selection->corners.max);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const aabb_box_t *box = &boxes[slots[kept] = slots[i]];
-        const lanes_t corner = lanes_load(box);
-        kept += lanes_mask(lanes_and(lanes_at_most(low, corner), lanes_less(corner, high))) ==
-                    AABB_XYZ &&
-                aabbi_volume_meets(selection->request.volume, box);
-    }
-    return selection->request.visit(selection->request.data, slots, kept);
-}
-
-/* Finds the partition's colliders that are not in its tree, meet the volume and have their min
- * corner in `corners`. Halves that range until each part is cheap to search, and skips parts from
- * which no box could reach the volume. */
-static void select_loose(selection_t *selection, aabb_box_t corners, int splits_left) {
-    enum { CHEAP_PART = 512 };
-    const aabbi_partition_t *partition = &selection->broadphase->partitions[selection->number];
-    const aabbi_columns_t *columns = &partition->index.columns;
-    const aabbi_margin_t drift = aabbi_drift_of(partition);
-    const aabbi_margin_t largest =
-        aabbi_add_margins(aabbi_add_margins(columns->largest, partition->arrivals.cell_size),
-                          aabbi_add_margins(drift, drift));
-    const aabb_box_t reach = {corners.min, aabbi_grow(corners, largest).max};
-    if (!aabbi_volume_meets(selection->request.volume, &reach)) return;
-    if (!splits_left || aabbi_columns_cost(columns, &corners) < CHEAP_PART) {
-        selection->corners = corners;
-        (void)aabbi_visit_loose(selection->broadphase, selection->number, selection->request.layers,
-                                &corners, keep_selected, selection);
-        return;
-    }
-    const aabb_vec_t size = aabbi_size_of(&corners);
-    const int wider = size.y > size.x ? AABB_Y : AABB_X;
-    const int axis = size.z > aabbi_on(&size, wider) && size.z < AABB_LIMIT ? AABB_Z : wider;
-    aabb_box_t upper = corners;
-    *aabbi_at(&corners.max, axis) = *aabbi_at(&upper.min, axis) += aabbi_on(&size, axis) / 2;
-    select_loose(selection, corners, splits_left - 1);
-    select_loose(selection, upper, splits_left - 1);
-}
-
-static void select_in_crowd(selection_t *selection, const aabb_box_t *box) {
-    enum { MAX_SPLITS = 20 };
-    const aabbi_partition_t *partition = &selection->broadphase->partitions[selection->number];
-    const float most = 2 * AABB_LIMIT;
-    selection->corners = (aabb_box_t){{-most, -most, -most}, {most, most, most}};
-    if (partition->filing == AABB_INDEXED && !selection->request.volume->is_sphere) {
-        /* The index maps space onto a fixed table of columns, wrapping around. Search in parts only
-         * if the bounds wrap few times; otherwise each part would scan distant colliders too. */
-        const aabb_box_t bounds = aabbi_widen(aabbi_box_of(aabbi_loose_corners(partition)));
-        if (aabbi_columns_are_compact(&partition->index.columns, &bounds)) {
-            select_loose(selection, bounds, MAX_SPLITS);
-            return;
-        }
-    }
-    (void)aabbi_visit_loose(selection->broadphase, selection->number, selection->request.layers,
-                            box, keep_selected, selection);
-}
-
-void aabbi_broadphase_select(const aabbi_broadphase_t *broadphase, uint64_t layers,
-                             const aabb_box_t *box, const aabbi_volume_t *volume,
-                             aabbi_visit_fn *visit, void *data) {
-    AABB_FOR_PARTITIONS (number, broadphase->occupied) {
-        const aabbi_partition_t *partition = &broadphase->partitions[number];
-        if (!(layers & partition->any.layers)) continue;
-        selection_t selection = {broadphase, number,
-                                 .request = {.volume = volume,
-                                             .layers = aabbi_layers_to_test(partition, layers),
-                                             .visit = visit,
-                                             .data = data}};
-        const aabbi_margin_t drift = aabbi_drift_of(partition);
-        if (aabbi_has_margin(drift)) selection.request.boxes = broadphase->colliders->boxes;
-        for (int axis = 0; selection.request.boxes && axis < AABB_AXES; axis++)
-            selection.request.margin[axis] = drift.on[axis] * AABB_MARGIN_SAFETY + 2 * FLT_MIN;
-        if (partition->index.tree.item_count)
-            aabbi_bvh_select(&partition->index.tree, &selection.request);
-        if (aabbi_has_loose_members(partition)) select_in_crowd(&selection, box);
-    }
 }

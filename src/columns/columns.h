@@ -82,9 +82,20 @@ bool aabbi_columns_visit(const aabbi_columns_t *columns, const aabb_box_t *regio
                          aabbi_visit_fn *visit, void *data);
 /* Estimates how many boxes aabbi_columns_visit() would test for the region, up to the total. */
 uint32_t aabbi_columns_cost(const aabbi_columns_t *columns, const aabb_box_t *region);
-/* Columns of space wrap around onto a table of fixed size. Returns whether the region spans at most
- * a few times as many columns as the table has. Only then does searching it a part at a time cost
- * about the same as searching it whole. */
-bool aabbi_columns_are_compact(const aabbi_columns_t *columns, const aabb_box_t *region);
+
+/* ---- select_columns.c ---- */
+
+typedef struct aabbi_columns_select {
+    /* Whether to look among the boxes whose min corners were within `corners` when sorted. It is
+     * asked of ever smaller parts of space. */
+    bool (*enters)(void *data, const aabb_box_t *corners);
+    /* Gets the ids of the boxes in the part last entered. Its return value is ignored. */
+    aabbi_visit_fn *visit;
+    void *data;
+} aabbi_columns_select_t;
+
+/* Visits each box at most once. False, with none visited, if the boxes are too widely scattered to
+ * be searched by parts. */
+bool aabbi_columns_select(const aabbi_columns_t *columns, const aabbi_columns_select_t *request);
 
 #endif

@@ -38,6 +38,10 @@ typedef struct aabbi_owner {
     uint32_t place;
 } aabbi_owner_t;
 
+/* `place` has 8 bits for each axis, so it tells apart the columns of a region only if that spans at
+ * most this many on each. */
+enum { AABB_MAX_SEARCHED_SPAN = 256 - 2 * AABB_MAX_SPAN };
+
 #define AABB_CONTINUES AABB_MAX_SLOTS
 #define AABB_ID_BITS (AABB_MAX_SLOTS - 1)
 

@@ -33,13 +33,8 @@ bool aabbi_columns_sweep(const aabbi_columns_t *columns, const aabbi_join_t *joi
 
 /* ---- Regions ---- */
 
-enum {
-    /* The overhead of searching one column of space, in box tests. */
-    ENTRIES_PER_COLUMN_VISIT = 16,
-    /* The index stores a column's coordinate in 8 bits for each axis, so a region that spans more
-     * columns than this is searched by visiting every box. */
-    MAX_SEARCHED_SPAN = 256 - 2 * AABB_MAX_SPAN
-};
+/* The overhead of searching one column of space, in box tests. */
+enum { ENTRIES_PER_COLUMN_VISIT = 16 };
 
 /* Quantizes a point, to AABB_STEPS units for each column of space. It must match steps_at() in
  * kernel_entries.h exactly. */
@@ -78,7 +73,7 @@ AABB_INLINE uint32_t cost_of(const aabbi_columns_t *columns, const aabbi_steps_t
     const uint64_t counts[AABB_AXES] = {steps->last[0] / AABB_STEPS + 1,
                                         steps->last[1] / AABB_STEPS + 1,
                                         steps->last[2] / AABB_STEPS + 1};
-    if (AABB_MAX(AABB_MAX(counts[0], counts[1]), counts[2]) > MAX_SEARCHED_SPAN)
+    if (AABB_MAX(AABB_MAX(counts[0], counts[1]), counts[2]) > AABB_MAX_SEARCHED_SPAN)
         return columns->entry_count;
     const uint64_t length = steps->last[0] - steps->first[0] % AABB_STEPS + steps->look_back + 1ULL;
     const uint64_t entries = length * columns->entry_count >>
@@ -90,18 +85,6 @@ AABB_INLINE uint32_t cost_of(const aabbi_columns_t *columns, const aabbi_steps_t
 uint32_t aabbi_columns_cost(const aabbi_columns_t *columns, const aabb_box_t *region) {
     aabbi_steps_t steps;
     return find_steps(columns, region, &steps) ? cost_of(columns, &steps) : 0;
-}
-
-bool aabbi_columns_are_compact(const aabbi_columns_t *columns, const aabb_box_t *region) {
-    enum { MOST_LAPS = 8 };
-    const aabbi_layout_t *layout = &columns->layout;
-    const aabb_vec_t size = aabbi_size_of(region);
-    double count = 1;
-    for (int axis = 0; axis < AABB_AXES; axis++)
-        count *= AABB_MIN((double)aabbi_on(&size, axis) * layout->scale[axis], layout->most[axis]) /
-                     AABB_STEPS +
-                 1;
-    return count <= MOST_LAPS * ((double)layout->column_count + 1);
 }
 
 /* Visits every box once. A box has an entry in each column that it touches, so this takes only its

@@ -41,6 +41,26 @@ typedef struct aabbi_aim {
 
 /* Receives a batch of ids that a search found, and may overwrite them. Returns false to stop. */
 typedef bool aabbi_visit_fn(void *data, uint32_t *ids, uint32_t count);
+
+/* Moves the ids that pass a test to the front, and returns how many. Nothing branches on a result.
+ * The results are gathered before any id is stored, since some CPUs let no load pass a store whose
+ * address is still unknown, and would then run the tests one at a time. */
+AABB_INLINE uint32_t aabbi_keep_ids(uint32_t *ids, uint32_t count,
+                                    bool (*passes)(const void *data, uint32_t id),
+                                    const void *data) {
+    size_t kept = 0;
+    for (const uint32_t *run = ids; run < ids + count; run += AABB_MIN(ids + count - run, 64)) {
+        const size_t length = (size_t)AABB_MIN(ids + count - run, 64);
+        uint64_t passed = 0;
+        for (size_t i = 0; i < length; i++) passed |= (uint64_t)passes(data, run[i]) << i;
+        for (size_t i = 0; i < length; i++, passed /= 2) {
+            ids[kept] = run[i];
+            kept += passed % 2;
+        }
+    }
+    return (uint32_t)kept;
+}
+
 /* Receives a candidate that may be within `limit`, which is a time of impact for a cast, and a
  * squared distance for a nearest search. Returns the limit, lowered if the search can narrow. */
 typedef float aabbi_meet_fn(void *data, uint32_t id, const aabb_box_t *box, float limit);

@@ -17,7 +17,7 @@ aabb_vec_t aabb_center(aabb_box_t box) {
 aabb_vec_t aabb_size(aabb_box_t box) { return aabbi_size_of(&box); }
 
 static float clamp(float value, float low, float high) {
-    return value < low ? low : value > high ? high : value;
+    return AABB_MAX(low, AABB_MIN(high, value));
 }
 
 AABB_INLINE aabb_vec_t closest_point(const aabb_box_t *box, aabb_vec_t point) {
