@@ -2,7 +2,7 @@
  * columns of space untested. */
 #include "test.h"
 
-enum { COUNT = 9000, FRAMES = 4, QUESTIONS = 12, PLANE_COUNT = 3 };
+enum { COUNT = 9000, FRAMES = 4, QUESTIONS = 30, PLANE_COUNT = 3 };
 
 typedef struct layout {
     uint32_t dimensions;
@@ -65,7 +65,7 @@ static size_t ask(const layout_t *layout) {
 
 static void move_all(const layout_t *layout, bool with_jumps) {
     for (size_t i = 0; i < COUNT; i++) {
-        const aabb_box_t moved = aabb_translate(box_of(ids[i]), random_vec(&rng, 0.2f));
+        const aabb_box_t moved = aabb_translate(box_of(ids[i]), random_vec(&rng, 0.7f));
         assert_ok(collide_world_set_box(
             world, ids[i], with_jumps && random_one_in(&rng, 50) ? box_in(layout) : moved));
     }
