@@ -5,6 +5,8 @@
 
 typedef struct neighbour {
     double squared; /* The squared distance from the query point. */
+    /* For a collider, only its slot until the search ends: reading the id of every candidate would
+     * cost a cache miss each. */
     collide_id_t id;
 } neighbour_t;
 
@@ -76,7 +78,7 @@ static float keep_collider(void *context, uint32_t slot, const aabb_box_t *box, 
     nearest_search_t *nearest = context;
     const double squared = aabbi_distance_squared(box, nearest->point);
     if (squared > nearest->limit || !aabbi_search_accepts(&nearest->search, slot)) return limit;
-    keep(nearest, (neighbour_t){squared, nearest->search.world->colliders.ids[slot]});
+    keep(nearest, (neighbour_t){squared, slot});
     return (float)AABB_MIN(nearest->limit, FLT_MAX);
 }
 
@@ -107,8 +109,11 @@ size_t collide_world_nearest(const collide_world_t *world, aabb_vec_t point, flo
     aabbi_broadphase_nearest(&world->broadphase, layers, nearest.point,
                              (float)AABB_MIN(nearest.limit, FLT_MAX), keep_collider, &nearest);
     aabbi_grids_nearest(&world->grids, layers, nearest.point, nearest.limit, keep_cell, &nearest);
-    if (!is_few) return aabbi_best_finish(&nearest.best, by_distance_of_id);
-    const size_t count = aabbi_best_finish(&nearest.best, by_distance);
-    for (size_t i = 0; i < count; i++) ids[i] = own[i].id;
+    const size_t count = is_few ? aabbi_best_finish(&nearest.best, by_distance)
+                                : aabbi_best_finish(&nearest.best, by_distance_of_id);
+    for (size_t i = 0; i < count; i++) {
+        const collide_id_t id = is_few ? own[i].id : ids[i];
+        ids[i] = aabbi_is_cell_id(id) ? id : world->colliders.ids[id];
+    }
     return count;
 }
