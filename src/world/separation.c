@@ -27,17 +27,17 @@ typedef struct penetration {
     uint32_t axis;
 } penetration_t;
 
-typedef struct crowd {
+typedef struct separation {
     aabbi_collector_t collector;
     collide_world_t *world;
     aabbi_box_set_t set; /* The boxes of the given colliders, without the disabled ones. */
     member_t *members;   /* Indexed by slot. Only the given colliders' entries are initialised. */
     aabbi_atomic_t grouped_count;
-} crowd_t;
+} separation_t;
 
 static bool collect_overlaps(void *data, aabbi_pair_batch_t *batch) {
-    crowd_t *crowd = data;
-    const aabbi_colliders_t *colliders = &crowd->world->colliders;
+    separation_t *separation = data;
+    const aabbi_colliders_t *colliders = &separation->world->colliders;
     const aabbi_sieve_t sieve = {{colliders->boxes, colliders->boxes},
                                  {{INFINITY, INFINITY, INFINITY}},
                                  .keeps_deep = false};
@@ -46,15 +46,16 @@ static bool collect_overlaps(void *data, aabbi_pair_batch_t *batch) {
     uint32_t count = batch->count;
     for (uint32_t i = 0; i < count; i++)
         overlaps[i] = aabbi_pair(batch->sides[0][i], batch->sides[1][i]);
-    return aabbi_drop_grouped(colliders, overlaps, &count, &crowd->grouped_count) &&
-           aabbi_collector_add(&crowd->collector, overlaps, count);
+    return aabbi_drop_grouped(colliders, overlaps, &count, &separation->grouped_count) &&
+           aabbi_collector_add(&separation->collector, overlaps, count);
 }
 
-static bool join_crowd(void *data) {
-    crowd_t *crowd = data;
-    aabbi_atomic_store(&crowd->grouped_count, 0);
-    return aabbi_join_sets(&crowd->world->context, crowd->world->form.is_2d, crowd->set, crowd->set,
-                           &(aabbi_join_t){.found = collect_overlaps, .data = crowd});
+static bool find_overlaps(void *data) {
+    separation_t *separation = data;
+    aabbi_atomic_store(&separation->grouped_count, 0);
+    return aabbi_join_sets(&separation->world->context, separation->world->form.is_2d,
+                           separation->set, separation->set,
+                           &(aabbi_join_t){.found = collect_overlaps, .data = separation});
 }
 
 /* The push that takes `self` out of `other`: the same as the `hit` of a contact between them. */
@@ -85,12 +86,12 @@ AABB_INLINE void add_share(member_t *member, const member_t *other, uint32_t axi
     member->push[axis] += (depth * share + coarse) - coarse;
 }
 
-static void add_shares(const crowd_t *crowd, penetration_t *penetrations) {
-    const uint64_t *pairs = crowd->collector.keys, count = crowd->collector.count;
-    member_t *members = crowd->members;
+static void add_shares(const separation_t *separation, penetration_t *penetrations) {
+    const uint64_t *pairs = separation->collector.keys, count = separation->collector.count;
+    member_t *members = separation->members;
     for (uint64_t i = 0; i < count; i++) {
         const uint32_t self = aabbi_pair_self(pairs[i]), other = aabbi_pair_other(pairs[i]);
-        penetrations[i] = penetration_of(&crowd->world->colliders, self, other);
+        penetrations[i] = penetration_of(&separation->world->colliders, self, other);
         note_overlap(&members[self], penetrations[i].depth);
         note_overlap(&members[other], penetrations[i].depth);
     }
@@ -102,34 +103,35 @@ static void add_shares(const crowd_t *crowd, penetration_t *penetrations) {
     }
 }
 
-/* Computes each collider's push into `crowd->members`, which it allocates in the arena. */
-static collide_status_t separate(crowd_t *crowd, const collide_id_t *ids, const float *weights,
-                                 size_t count) {
-    const aabbi_colliders_t *colliders = &crowd->world->colliders;
-    aabbi_arena_t *arena = &crowd->world->context.arena;
+/* Computes each collider's push into `separation->members`, which it allocates in the arena. */
+static collide_status_t separate(separation_t *separation, const collide_id_t *ids,
+                                 const float *weights, size_t count) {
+    const aabbi_colliders_t *colliders = &separation->world->colliders;
+    aabbi_arena_t *arena = &separation->world->context.arena;
     uint32_t *slots = aabbi_take_scratch(
-        arena, "a crowd's slots", (uint64_t)AABB_MIN(count, colliders->count) * sizeof *slots);
-    crowd->members =
-        aabbi_take_scratch(arena, "a crowd", (uint64_t)colliders->slot_count * sizeof(member_t));
-    if (!slots || !crowd->members) return COLLIDE_ERROR_MEMORY;
-    crowd->set = (aabbi_box_set_t){colliders->boxes, slots, 0};
+        arena, "slots to separate", (uint64_t)AABB_MIN(count, colliders->count) * sizeof *slots);
+    separation->members =
+        aabbi_take_scratch(arena, "pushes", (uint64_t)colliders->slot_count * sizeof(member_t));
+    if (!slots || !separation->members) return COLLIDE_ERROR_MEMORY;
+    separation->set = (aabbi_box_set_t){colliders->boxes, slots, 0};
     for (size_t i = 0; i < count; i++) {
         if (ids[i] == COLLIDE_NONE) continue;
-        const uint32_t slot = slots[crowd->set.count] = aabbi_slot_of(ids[i]);
-        crowd->members[slot] = (member_t){.weight = weights ? weights[i] : 1};
-        crowd->set.count += !(colliders->flags[slot] & COLLIDE_DISABLED);
+        const uint32_t slot = slots[separation->set.count] = aabbi_slot_of(ids[i]);
+        separation->members[slot] = (member_t){.weight = weights ? weights[i] : 1};
+        separation->set.count += !(colliders->flags[slot] & COLLIDE_DISABLED);
     }
-    aabbi_collector_t *collector = &crowd->collector;
+    aabbi_collector_t *collector = &separation->collector;
     collector->limit = colliders->context->max_contacts;
-    const uint64_t expected = (uint64_t)crowd->set.count * EXPECTED_PAIRS_PER_MEMBER;
-    const collide_status_t status =
-        aabbi_collect(collector, arena, AABB_MIN(expected, collector->limit), join_crowd, crowd);
-    if (aabbi_are_too_many_grouped(colliders, &crowd->grouped_count)) return COLLIDE_ERROR_LIMIT;
+    const uint64_t expected = (uint64_t)separation->set.count * EXPECTED_PAIRS_PER_MEMBER;
+    const collide_status_t status = aabbi_collect(
+        collector, arena, AABB_MIN(expected, collector->limit), find_overlaps, separation);
+    if (aabbi_are_too_many_grouped(colliders, &separation->grouped_count))
+        return COLLIDE_ERROR_LIMIT;
     if (status) return status;
     penetration_t *penetrations =
         aabbi_take_scratch(arena, "penetrations", collector->count * sizeof *penetrations);
     if (!penetrations) return COLLIDE_ERROR_MEMORY;
-    add_shares(crowd, penetrations);
+    add_shares(separation, penetrations);
     return COLLIDE_OK;
 }
 
@@ -146,11 +148,11 @@ collide_status_t collide_world_separation(collide_world_t *world, const collide_
                              (unsigned long)i, (double)weights[i]);
 
     const aabbi_scope_t scope = aabbi_open_scope(&context->arena);
-    crowd_t crowd = {.world = world};
-    status = separate(&crowd, ids, weights, count);
+    separation_t separation = {.world = world};
+    status = separate(&separation, ids, weights, count);
     for (size_t i = 0; !status && i < count; i++) {
         static const double none[AABB_AXES] = {0};
-        const double *push = ids[i] ? crowd.members[aabbi_slot_of(ids[i])].push : none;
+        const double *push = ids[i] ? separation.members[aabbi_slot_of(ids[i])].push : none;
         pushes[i] = (aabb_vec_t){(float)push[AABB_X] + 0.0f, (float)push[AABB_Y] + 0.0f,
                                  (float)push[AABB_Z] + 0.0f};
     }
