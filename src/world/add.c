@@ -102,6 +102,13 @@ collide_status_t collide_world_add(collide_world_t *world, const collide_collide
 
 /* ---- Many at once ---- */
 
+/* A level's array is read twice, and is too large to stay in the cache. */
+AABB_INLINE void prefetch_ahead(const collide_collider_t *collider) {
+    enum { AHEAD = 32 * sizeof *collider };
+    AABB_PREFETCH_PAST(collider, AHEAD);
+    AABB_PREFETCH_PAST(collider, AHEAD + AABB_CACHE_LINE);
+}
+
 /* Adds colliders that have been validated. False if out of memory. The caller releases the scratch
  * memory that this takes from the arena. */
 static bool add_checked(collide_world_t *world, const collide_collider_t *colliders, uint32_t count,
@@ -113,6 +120,7 @@ static bool add_checked(collide_world_t *world, const collide_collider_t *collid
     if (!slots || !aabbi_world_reserve_slots(world, capacity)) return false;
     aabbi_take_slots(&world->colliders, count, slots);
     for (uint32_t i = 0; i < count; i++) {
+        prefetch_ahead(&colliders[i]);
         store(&world->colliders, slots[i], &colliders[i],
               aabbi_corners_in_array(&world->form, &colliders[i].box));
         if (ids) ids[i] = world->colliders.ids[slots[i]];
@@ -129,6 +137,7 @@ collide_status_t collide_world_add_many(collide_world_t *world, const collide_co
     if (check_room(world, __func__, count)) return COLLIDE_ERROR_LIMIT;
     uint32_t columns = 0;
     for (size_t i = 0; i < count; i++) {
+        prefetch_ahead(&colliders[i]);
         columns |= columns_for(&colliders[i]);
         if (aabbi_are_valid(aabbi_corners_in_array(&world->form, &colliders[i].box)) &&
             is_well_formed(&colliders[i]))
