@@ -25,7 +25,7 @@ static int32_t column_at(const aabbi_layout_t *layout, int world_axis, float pla
     const float step = offset * layout->scale[world_axis];
     const float clamped =
         AABB_MIN(AABB_MAX(step, layout->least[world_axis]), layout->most[world_axis]);
-    return (int32_t)floor(trunc(clamped) / AABB_STEPS);
+    return (int32_t)floorf(truncf(clamped) / AABB_STEPS);
 }
 
 /* A coordinate that is surely on this side (-1 or 1) of where a column starts. Quantizing rounds
