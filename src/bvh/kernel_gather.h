@@ -19,8 +19,8 @@ LANES_FN uint32_t gather_on_axes(const aabbi_bvh_t *tree, const aabbi_gather_t *
     for (uint32_t height = tree->height; height > 1; height--) {
         for (const size_t level_end = end; next < level_end; next++) {
             const aabbi_node_t *node = aabbi_table_node(table, queue[next]);
-            end += list_values(queue + end, node->children,
-                               entries_in_region(node, &probe, layers, axis_count));
+            end += list_children(queue + end, node,
+                                 entries_in_region(node, &probe, layers, axis_count));
             if (end > MAX_NODES) return AABB_TOO_MANY;
         }
     }

@@ -86,4 +86,12 @@ LANES_FN size_t list_values(void *list, const void *column, uint32_t mask) {
     return count;
 }
 
+/* list_values() for a search that mostly goes on with the first child, and at once. That child is
+ * stored again as a scalar, which is ready to read sooner than the packed vector. */
+LANES_FN size_t list_children(uint32_t *list, const aabbi_node_t *node, uint32_t mask) {
+    const size_t count = list_values(list, node->children, mask);
+    list[0] = node->children[aabbi_lowest_bit(mask | 1U << (AABB_FANOUT - 1))];
+    return count;
+}
+
 #endif

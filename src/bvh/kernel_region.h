@@ -42,8 +42,8 @@ LANES_FN size_t open_nodes(const region_t *region, const uint32_t *nodes, size_t
     size_t next = 0, found = 0;
     for (; next < count && found < LEVEL_BATCH; next++) {
         const aabbi_node_t *node = aabbi_table_node(table, nodes[next]);
-        found += list_values(children + found, node->children,
-                             entries_in_region(node, &probe, layers, axis_count));
+        found += list_children(children + found, node,
+                               entries_in_region(node, &probe, layers, axis_count));
     }
     *child_count = found;
     return next;
