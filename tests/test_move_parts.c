@@ -108,11 +108,76 @@ TEST(the_shortcuts_give_the_bits_of_the_long_way) {
     assert_true(free_count > 5000 && walk_count > 20000);
 }
 
+/* Walls of whole units, as cells or as colliders. In 3D some are 2D boxes. */
+static void build_walls(random_t *rng, uint32_t dimensions, float size, int32_t first) {
+    static uint8_t kinds[SIDE * SIDE * SIDE];
+    const int32_t depth = dimensions == 2 ? 1 : SIDE;
+    const collide_grid_t grid = {.first = {first, first, first},
+                                 .count = {SIDE, SIDE, depth},
+                                 .cell_size = {size, size, size},
+                                 .kinds = kinds};
+    for (uint32_t kind = SOLID; kind <= TRIGGER; kind *= 2)
+        assert_ok(collide_world_set_tile(world, (uint8_t)kind, &(collide_tile_t){.layers = kind}));
+    for (int32_t i = 0; i < SIDE * SIDE * depth; i++) {
+        kinds[i] = !random_one_in(rng, 5) ? 0 : random_one_in(rng, 8) ? TRIGGER : SOLID;
+        if (!kinds[i] || random_one_in(rng, 2)) continue;
+        aabb_box_t box = aabb_from_cell(first + i % SIDE, first + i / SIDE % SIDE,
+                                        first + i / (SIDE * SIDE), grid.cell_size);
+        if (random_one_in(rng, 20)) box = FLAT(box.min.x, box.min.y, box.max.x, box.max.y);
+        if (random_one_in(rng, 10)) box.max.x = box.min.x;
+        add_static(box, kinds[i]);
+        kinds[i] = 0;
+    }
+    assert_ok(collide_world_add_grid(world, &grid, NULL));
+}
+
+TEST(the_shortcut_along_a_wall_gives_the_bits_of_the_long_way) {
+    size_t slide_count = 0;
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        random_t rng = {.state = seed};
+        const uint32_t dimensions = 2 + seed % 2;
+        const float size = seed % 3 ? 16 : 0.7f;
+        const int32_t first = seed % 5 ? -SIDE / 2 : 5000;
+        open_world(dimensions);
+        build_walls(&rng, dimensions, size, first);
+        const collide_mover_t mover = {.solid = SOLID, .nudge = seed % 7 ? 0 : size / 4};
+        aabb_vec_t extent = {0, 0, 0}, heading = {0, 0, 0};
+        for (int axis = 0; axis < 3; axis++)
+            *aabbi_at(&extent, axis) = random_one_in(&rng, 12)  ? 0
+                                       : random_one_in(&rng, 2) ? size / 2
+                                                                : random_between(&rng, 0, size);
+        const float middle = ((float)first + SIDE / 2.0f + 0.5f) * size;
+        const collide_id_t id =
+            add_dynamic(aabb_from_center(VEC(middle, middle, middle), extent), 0, TRIGGER);
+        for (int frame = 0; frame < 200; frame++) {
+            if (frame % 20 == 0) heading = random_vec(&rng, size / 5);
+            if (frame % 60 == 20) *aabbi_at(&heading, (int)random_below(&rng, dimensions)) = 0;
+            if (dimensions == 2) heading.z = 0;
+            const collide_move_t move =
+                move_both_ways(id, heading, &mover, random_below(&rng, MAX_HITS + 1));
+            slide_count += move.blocker && !move.flags;
+        }
+    }
+    assert_true(slide_count > 10000);
+}
+
+TEST(a_body_at_the_limit_of_z_is_inside_a_2d_box_and_not_on_it) {
+    for (int has_up = 0; has_up < 2; has_up++) {
+        open_world(3);
+        add_static(FLAT(0, 0, 100, 100), SOLID);
+        const collide_id_t id = add_dynamic(BOX(40, 40, AABB_LIMIT, 50, 50, AABB_LIMIT), 0, 0);
+        const collide_mover_t mover = {.solid = SOLID, .up = {0, 0, (float)has_up}};
+        assert_true(move_both_ways(id, VEC(1, 1, -1), &mover, 0).flags & COLLIDE_STARTED_INSIDE);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_delta_goes_along_a_plane_or_a_crease_and_a_corner_holds_it),
         WORLD_TEST(a_steep_slope_neither_lifts_a_delta_nor_holds_its_fall),
         WORLD_TEST(the_shortcuts_give_the_bits_of_the_long_way),
+        WORLD_TEST(the_shortcut_along_a_wall_gives_the_bits_of_the_long_way),
+        WORLD_TEST(a_body_at_the_limit_of_z_is_inside_a_2d_box_and_not_on_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

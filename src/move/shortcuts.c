@@ -1,6 +1,6 @@
 /* Every move starts here, in aabbi_plan_move(), which gathers the obstacles in reach. Two common
- * kinds of move also end here, in SIMD floats: one through open space, and a walk across a level
- * floor that comes near nothing else. Both give bit for bit the result that plan.c would.
+ * kinds of move also end here, in SIMD floats: one through open space, and a slide along a floor or
+ * a wall that comes near nothing else. Both give bit for bit the result that plan.c would.
  *
  * Any other move, such as one near a ledge or a slope, or one too close to call in floats, goes on
  * to aabbi_plan_in_full() in plan.c. */
@@ -114,24 +114,25 @@ AABB_INLINE void write_result(const outset_t *outset, const free_move_t *move, l
     motion->ground = COLLIDE_NONE;
 }
 
-/* ---- A walk on the level ---- */
+/* ---- A slide along a flat surface that the body already touches ---- */
 
 /* Nearby obstacles are numbered, cells first and then colliders. A set of them is a uint64_t with
  * one bit for each. */
 _Static_assert(AABB_MAX_NEARBY <= 64, "a set is one word");
 
-typedef struct walk {
+typedef struct flat_slide {
     aabbi_corners_t start, end, swept;
     lanes_t margin;
-    uint64_t floor_layers;
-    /* A bit for each horizontal axis on which not overlapping a floor proves that the body is off
-     * it. That fails at the limit of z, since a 2D box is met at any z. */
+    uint64_t blocking_layers;
+    /* A bit for each axis along the surface on which not overlapping an obstacle proves that the
+     * body is off it. */
     uint32_t bounded_axes;
-    uint32_t up_bit;
-    bool feet_are_low;
-    /* The sets of floors under the body at its start and its end. */
-    uint64_t under_start, under_end;
-} walk_t;
+    /* The body's face that is against the surface: a bit for its axis, and its side. */
+    uint32_t axis_bit;
+    bool face_is_low;
+    /* The sets of obstacles that the face touches at the start and at the end. */
+    uint64_t at_start, at_end;
+} flat_slide_t;
 
 AABB_INLINE const aabb_box_t *box_at(const aabbi_nearby_t *nearby, uint32_t number) {
     return number < nearby->cell_count ? &nearby->cells[number].box
@@ -144,54 +145,54 @@ AABB_INLINE aabbi_ref_t ref_at(const aabbi_nearby_t *nearby, uint32_t number) {
                : aabbi_ref_of_slot(nearby->items[number - nearby->cell_count].id);
 }
 
-/* Adds the floor to the set if the body overlaps it horizontally by more than the margin. False if
- * the overlap is within the margin, and so too close to call. */
-AABB_INLINE bool note_floor(const walk_t *walk, aabbi_corners_t body, aabbi_corners_t floor,
-                            uint32_t number, uint64_t *set) {
-    const lanes_t depth = aabbi_depths_between(body, floor);
+/* Adds the obstacle to the set if the body overlaps it, along the surface, by more than the margin.
+ * False if the overlap is within the margin, and so too close to call. */
+AABB_INLINE bool note_touch(const flat_slide_t *slide, aabbi_corners_t body,
+                            aabbi_corners_t obstacle, uint32_t number, uint64_t *set) {
+    const lanes_t depth = aabbi_depths_between(body, obstacle);
     const bool is_over =
-        !(~(lanes_mask(lanes_less(walk->margin, depth)) | walk->up_bit) & AABB_XYZ);
-    const bool is_off = lanes_mask(lanes_at_most(depth, lanes_splat(0))) & walk->bounded_axes;
+        !(~(lanes_mask(lanes_less(slide->margin, depth)) | slide->axis_bit) & AABB_XYZ);
+    const bool is_off = lanes_mask(lanes_at_most(depth, lanes_splat(0))) & slide->bounded_axes;
     *set |= (uint64_t)is_over << number;
     return is_over | is_off;
 }
 
-/* Whether this obstacle allows the shortcut: it is out of the way, or is a floor exactly at the
- * height of the feet. A floor is added to the walk's sets. */
-AABB_INLINE bool look_at(walk_t *walk, const aabb_box_t *box, uint32_t number, uint64_t layers,
-                         uint32_t only_faces) {
+/* Whether this obstacle allows the shortcut: it is out of the way, or is exactly flush with the
+ * body's face. One that is flush is added to the slide's sets. */
+AABB_INLINE bool look_at(flat_slide_t *slide, const aabb_box_t *box, uint32_t number,
+                         uint64_t layers, uint32_t only_faces) {
     const aabbi_corners_t corners = aabbi_read_corners(box);
-    if (!aabbi_corners_overlap(walk->swept, corners)) return true;
-    const lanes_t touches = walk->feet_are_low ? lanes_equal(corners.max, walk->start.min)
-                                               : lanes_equal(corners.min, walk->start.max);
-    return lanes_mask(touches) & walk->up_bit && layers & walk->floor_layers && !only_faces &&
-           note_floor(walk, walk->start, corners, number, &walk->under_start) &&
-           note_floor(walk, walk->end, corners, number, &walk->under_end);
+    if (!aabbi_corners_overlap(slide->swept, corners)) return true;
+    const lanes_t touches = slide->face_is_low ? lanes_equal(corners.max, slide->start.min)
+                                               : lanes_equal(corners.min, slide->start.max);
+    return lanes_mask(touches) & slide->axis_bit && layers & slide->blocking_layers &&
+           !only_faces && note_touch(slide, slide->start, corners, number, &slide->at_start) &&
+           note_touch(slide, slide->end, corners, number, &slide->at_end);
 }
 
-AABB_INLINE bool look_around(walk_t *walk, const aabbi_colliders_t *colliders,
+AABB_INLINE bool look_around(flat_slide_t *slide, const aabbi_colliders_t *colliders,
                              const aabbi_nearby_t *nearby, uint32_t self) {
     uint32_t number = 0;
     for (const aabbi_cell_t *cell = nearby->cells; number < nearby->cell_count; cell++, number++)
-        if (cell->tile->is_sloped || !look_at(walk, &cell->box, number, cell->tile->given.layers,
+        if (cell->tile->is_sloped || !look_at(slide, &cell->box, number, cell->tile->given.layers,
                                               cell->tile->given.only_faces))
             return false;
     for (const aabbi_bvh_item_t *item = nearby->items; item < nearby->items + nearby->count;
          item++, number++)
         if (!aabbi_is_exempt_from(colliders, self, item->id) &&
-            !look_at(walk, &item->box, number, item->filter.layers,
+            !look_at(slide, &item->box, number, item->filter.layers,
                      aabbi_only_faces(colliders, item->id)))
             return false;
-    return walk->under_start && walk->under_end;
+    return slide->at_start && slide->at_end;
 }
 
-/* The area of the feet that is over a floor at the end of the walk. It is proportional to
+/* The area of the feet that is over a floor at the end of the slide. It is proportional to
  * aabbi_area_underfoot(), to within three float roundings. */
-AABB_INLINE float area_over(const walk_t *walk, lanes_t up, const aabb_box_t *floor) {
+AABB_INLINE float area_over(const flat_slide_t *slide, lanes_t up, const aabb_box_t *floor) {
     const aabbi_corners_t corners = aabbi_read_corners(floor);
     const lanes_t lengths =
-        lanes_sub(lanes_min(walk->end.max, corners.max), lanes_max(walk->end.min, corners.min));
-    const lanes_t counts = lanes_without(lanes_less(walk->end.min, walk->end.max), up);
+        lanes_sub(lanes_min(slide->end.max, corners.max), lanes_max(slide->end.min, corners.min));
+    const lanes_t counts = lanes_without(lanes_less(slide->end.min, slide->end.max), up);
     const lanes_t factors =
         lanes_or(lanes_and(counts, lengths), lanes_without(lanes_splat(1), counts));
     float on[LANE_COUNT];
@@ -200,13 +201,13 @@ AABB_INLINE float area_over(const walk_t *walk, lanes_t up, const aabb_box_t *fl
 }
 
 /* Picks the floor under most of the feet. False if the two largest areas are too close to call. */
-AABB_INLINE bool choose_ground(const walk_t *walk, lanes_t up, const aabbi_nearby_t *nearby,
+AABB_INLINE bool choose_ground(const flat_slide_t *slide, lanes_t up, const aabbi_nearby_t *nearby,
                                uint32_t *best) {
-    *best = aabbi_lowest_bit(walk->under_end);
-    if (!(walk->under_end & (walk->under_end - 1))) return true;
+    *best = aabbi_lowest_bit(slide->at_end);
+    if (!(slide->at_end & (slide->at_end - 1))) return true;
     float most = 0, second = 0;
-    for (uint64_t floors = walk->under_end; floors; floors &= floors - 1) {
-        const float area = area_over(walk, up, box_at(nearby, aabbi_lowest_bit(floors)));
+    for (uint64_t floors = slide->at_end; floors; floors &= floors - 1) {
+        const float area = area_over(slide, up, box_at(nearby, aabbi_lowest_bit(floors)));
         *best = area > most ? aabbi_lowest_bit(floors) : *best;
         second = AABB_MAX(AABB_MIN(area, most), second);
         most = AABB_MAX(area, most);
@@ -226,68 +227,100 @@ static AABB_NOINLINE aabbi_ref_t break_tie(const aabbi_rules_t *rules, uint32_t 
     return aabbi_find_support(&scene, &body).ref;
 }
 
-/* Writes a hit for each floor that stopped the body's fall, in ascending order of aabbi_ref_t. */
-static void list_hits(const collide_world_t *world, const aabbi_nearby_t *nearby, uint64_t floors,
+/* The number of the obstacle with the lowest aabbi_ref_t, in a set that is not empty. */
+AABB_INLINE uint32_t first_of(const aabbi_nearby_t *nearby, uint64_t set) {
+    uint32_t first = aabbi_lowest_bit(set);
+    for (uint64_t others = set & (set - 1); others; others &= others - 1)
+        if (ref_at(nearby, aabbi_lowest_bit(others)) < ref_at(nearby, first))
+            first = aabbi_lowest_bit(others);
+    return first;
+}
+
+/* Writes a hit for each obstacle in the set, in ascending order of aabbi_ref_t. */
+static void list_hits(const collide_world_t *world, const aabbi_nearby_t *nearby, uint64_t set,
                       const aabbi_request_t *request) {
     const aabb_vec_t start = world->colliders.boxes[request->slot].min;
     for (uint32_t i = 0; i < request->result->hit_count; i++) {
-        uint32_t first = aabbi_lowest_bit(floors);
-        for (uint64_t others = floors; others; others &= others - 1)
-            if (ref_at(nearby, aabbi_lowest_bit(others)) < ref_at(nearby, first))
-                first = aabbi_lowest_bit(others);
+        const uint32_t first = first_of(nearby, set);
         request->hits[i] = (collide_cast_t){.id = ref_at(nearby, first),
                                             .hit = {0, start, request->result->normal}};
         aabbi_name_cast(world, &request->hits[i], true);
-        floors ^= (uint64_t)1 << first;
+        set ^= (uint64_t)1 << first;
     }
 }
 
-/* The shortcut for a walk on a level floor. False, with nothing written, if it does not apply, as
- * when a wall, a ledge or a slope is near. */
-AABB_INLINE bool walk_on_level(const aabbi_rules_t *rules, const aabbi_request_t *request,
+/* A face of the body that is moving into a nearby obstacle's plane, and is flush with it already.
+ * Its axis is AABB_NO_AXIS if there is none. */
+AABB_INLINE aabbi_face_t find_flush_face(const outset_t *outset, const aabbi_nearby_t *nearby) {
+    const lanes_t zero = lanes_splat(0);
+    const uint32_t goes_low = lanes_mask(lanes_less(outset->given, zero)),
+                   goes_high = lanes_mask(lanes_less(zero, outset->given));
+    uint32_t axes = 0;
+    for (uint32_t number = 0; number < nearby->cell_count + nearby->count; number++) {
+        const aabbi_corners_t corners = aabbi_read_corners(box_at(nearby, number));
+        axes |= (goes_low & lanes_mask(lanes_equal(corners.max, outset->box.min))) |
+                (goes_high & lanes_mask(lanes_equal(corners.min, outset->box.max)));
+    }
+    if (!axes) return (aabbi_face_t){AABB_NO_AXIS, AABB_LOW};
+    const uint32_t axis = aabbi_lowest_bit(axes);
+    return (aabbi_face_t){(int)axis, goes_low >> axis & 1 ? AABB_LOW : AABB_HIGH};
+}
+
+/* The shortcut for a slide along a level floor or, if the mover has no `up`, along a wall. False,
+ * with nothing written, if it does not apply, as when a corner, a ledge or a slope is near. */
+AABB_INLINE bool slide_on_flat(const aabbi_rules_t *rules, const aabbi_request_t *request,
                                const outset_t *outset, const aabbi_nearby_t *nearby,
                                aabbi_motion_t *motion) {
-    const aabbi_face_t feet = rules->feet;
     const collide_mover_t *mover = rules->mover;
-    if (feet.axis == AABB_NO_AXIS || mover->response != COLLIDE_SLIDE || mover->flags ||
-        mover->refiner || rules->admit || rules->ignore || nearby->count == AABB_TOO_MANY)
+    const bool is_floor = rules->feet.axis != AABB_NO_AXIS;
+    if (mover->response != COLLIDE_SLIDE || mover->flags || mover->refiner || rules->admit ||
+        rules->ignore || nearby->count == AABB_TOO_MANY || (!is_floor && mover->nudge > 0))
         return false;
-    const float fall = aabbi_on(&request->delta, feet.axis) * (float)aabbi_sign(feet.side);
-    const lanes_t up = up_lane(rules);
+    const aabbi_face_t face = is_floor ? rules->feet : find_flush_face(outset, nearby);
+    if (face.axis == AABB_NO_AXIS) return false;
+    const float approach = aabbi_on(&request->delta, face.axis) * (float)aabbi_sign(face.side);
+    const lanes_t across =
+        lanes_equal(lanes_set(AABB_X, AABB_Y, AABB_Z, AABB_AXES), lanes_splat((float)face.axis));
     free_move_t move;
-    if (fall < 0 ||
-        (feet.axis == AABB_Z && aabbi_is_2d(&rules->world->colliders.boxes[request->slot])) ||
-        !move_freely(outset, up, &move))
-        return false;
+    if (approach < 0 || !move_freely(outset, across, &move)) return false;
     const aabbi_corners_t both = aabbi_corners_union(outset->box, move.end);
     const lanes_t farthest = lanes_max(aabbi_magnitudes(both.min), aabbi_magnitudes(both.max));
-    walk_t walk = {
+    /* At the limit of z a face proves nothing, since a 2D box is met at any z. */
+    const uint32_t bounded_axes =
+        lanes_mask(lanes_less(farthest, lanes_splat(AABB_LIMIT))) & AABB_XYZ;
+    const uint32_t axis_bit = 1U << face.axis;
+    if (!(bounded_axes & axis_bit)) return false;
+    flat_slide_t slide = {
         .start = outset->box,
         .end = move.end,
         .swept = {lanes_sub(both.min, outset->margin), lanes_add(both.max, outset->margin)},
         .margin = outset->margin,
-        .floor_layers = rules->solid | rules->one_way,
-        .bounded_axes =
-            lanes_mask(lanes_without(lanes_less(farthest, lanes_splat(AABB_LIMIT)), up)) & AABB_XYZ,
-        .up_bit = 1U << feet.axis,
-        .feet_are_low = feet.side == AABB_LOW};
-    if (!look_around(&walk, &rules->world->colliders, nearby, request->slot)) return false;
+        .blocking_layers = rules->solid | rules->one_way,
+        .bounded_axes = bounded_axes ^ axis_bit,
+        .axis_bit = axis_bit,
+        .face_is_low = face.side == AABB_LOW};
+    if (!look_around(&slide, &rules->world->colliders, nearby, request->slot)) return false;
 
     collide_move_t *result = request->result;
-    write_result(outset, &move, up, result, motion);
-    uint32_t best;
-    const aabbi_ref_t ground =
-        choose_ground(&walk, up, nearby, &best)
-            ? ref_at(nearby, best)
-            : break_tie(rules, request->slot, nearby, result->box, motion->size);
-    result->ground = motion->ground = aabbi_id_of_ref(rules->world, ground);
-    const lanes_t normal = lanes_and(up, lanes_splat((float)-aabbi_sign(feet.side)));
-    lanes_store3(&result->ground_normal, normal);
-    if (fall == 0) return true;
+    write_result(outset, &move, across, result, motion);
+    const lanes_t normal = lanes_and(across, lanes_splat((float)-aabbi_sign(face.side)));
+    if (is_floor) {
+        uint32_t best;
+        const aabbi_ref_t ground =
+            choose_ground(&slide, across, nearby, &best)
+                ? ref_at(nearby, best)
+                : break_tie(rules, request->slot, nearby, result->box, motion->size);
+        result->ground = motion->ground = aabbi_id_of_ref(rules->world, ground);
+        lanes_store3(&result->ground_normal, normal);
+    } else {
+        result->blocker =
+            aabbi_id_of_ref(rules->world, ref_at(nearby, first_of(nearby, slide.at_start)));
+    }
+    if (approach == 0) return true;
     lanes_store3(&result->normal, normal);
-    for (uint64_t floors = walk.under_start; floors; floors &= floors - 1) result->hit_total++;
+    for (uint64_t set = slide.at_start; set; set &= set - 1) result->hit_total++;
     result->hit_count = (uint32_t)AABB_MIN(result->hit_total, request->capacity);
-    if (request->capacity) list_hits(rules->world, nearby, walk.under_start, request);
+    if (request->capacity) list_hits(rules->world, nearby, slide.at_start, request);
     return true;
 }
 
@@ -312,6 +345,6 @@ bool aabbi_plan_move(const aabbi_rules_t *rules, const aabbi_request_t *request,
         write_result(&outset, &move, lanes_splat(0), request->result, motion);
         return true;
     }
-    return walk_on_level(rules, request, &outset, nearby, motion) ||
+    return slide_on_flat(rules, request, &outset, nearby, motion) ||
            aabbi_plan_in_full(rules, request, &scratch, motion);
 }
