@@ -171,6 +171,30 @@ TEST(a_body_at_the_limit_of_z_is_inside_a_2d_box_and_not_on_it) {
     }
 }
 
+/* A move looks at the ground of the colliders in the slots after its own, but only in a level of
+ * this size. Here that ground is a static box, a dynamic one, a removed one or none. */
+TEST(walkers_in_a_large_level_end_on_their_own_ground) {
+    enum { FLOORS = 20000, WALKERS = 40 };
+    open_world(2);
+    for (int i = 0; i < FLOORS; i++) add_static(aabb_from_cell(i, 9, 0, VEC(1, 1, 1)), SOLID);
+    collide_id_t grounds[WALKERS], walkers[WALKERS];
+    for (int i = 0; i < WALKERS; i++) {
+        const aabb_box_t box = aabb_from_cell(i * 2, -1, 0, VEC(10, 1, 1));
+        grounds[i] = i % 2 ? add_static(box, SOLID) : add_dynamic(box, SOLID, 0);
+    }
+    for (int i = 0; i < WALKERS; i++)
+        walkers[i] = add_dynamic(aabb_from_cell(i * 20, 0, 0, VEC(1, 1, 1)), 0, 0);
+    const collide_mover_t mover = {.solid = SOLID, .up = {0, 1, 0}};
+    for (int frame = 0; frame < 4; frame++) {
+        assert_ok(collide_world_step(world));
+        for (int i = 0; i < WALKERS; i++)
+            assert_int_equal(move_both_ways(walkers[i], VEC(1, -1, 0), &mover, 0).ground,
+                             grounds[i]);
+        assert_ok(collide_world_remove(world, grounds[frame * 7]));
+        grounds[frame * 7] = COLLIDE_NONE;
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_delta_goes_along_a_plane_or_a_crease_and_a_corner_holds_it),
@@ -178,6 +202,7 @@ int main(void) {
         WORLD_TEST(the_shortcuts_give_the_bits_of_the_long_way),
         WORLD_TEST(the_shortcut_along_a_wall_gives_the_bits_of_the_long_way),
         WORLD_TEST(a_body_at_the_limit_of_z_is_inside_a_2d_box_and_not_on_it),
+        WORLD_TEST(walkers_in_a_large_level_end_on_their_own_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

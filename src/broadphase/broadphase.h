@@ -244,6 +244,12 @@ void aabbi_broadphase_visit_seers(const aabbi_broadphase_t *broadphase, bool wit
  * many, or AABB_TOO_MANY if they exceed `capacity`. */
 uint32_t aabbi_broadphase_gather(const aabbi_broadphase_t *broadphase, uint64_t layers,
                                  const aabb_box_t *box, aabbi_bvh_item_t *items, uint32_t capacity);
+/* Prefetches part of what a search next to the collider in `slot` will read, if that is static.
+ * `later_slot` is one that a later call will have as its `slot`. */
+AABB_INLINE void aabbi_broadphase_prefetch_near(const aabbi_broadphase_t *broadphase, uint32_t slot,
+                                                uint32_t later_slot) {
+    aabbi_bvh_prefetch_leaf(&broadphase->partitions[AABB_STATICS].index.tree, slot, later_slot);
+}
 
 /* A box that holds the dynamic colliders on the layers. False if there are none. */
 bool aabbi_broadphase_bounds(const aabbi_broadphase_t *broadphase, uint64_t layers,

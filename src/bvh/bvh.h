@@ -114,6 +114,9 @@ typedef struct aabbi_gather {
 
 /* Returns how many it found, or AABB_TOO_MANY. */
 uint32_t aabbi_bvh_gather(const aabbi_bvh_t *tree, const aabbi_gather_t *request);
+/* In a large tree, prefetches the leaf that holds the item `id`, and the index of the leaf that
+ * holds `later_id`, for a later call. Harmless if the tree lacks either item. */
+void aabbi_bvh_prefetch_leaf(const aabbi_bvh_t *tree, uint32_t id, uint32_t later_id);
 
 /* A search for the items that meet a volume: a sphere, or the space within some planes. */
 typedef struct aabbi_bvh_select {

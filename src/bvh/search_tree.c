@@ -28,6 +28,15 @@ uint32_t aabbi_bvh_gather(const aabbi_bvh_t *tree, const aabbi_gather_t *request
     return aabbi_bvh_kernel(tree)->gather(tree, request);
 }
 
+void aabbi_bvh_prefetch_leaf(const aabbi_bvh_t *tree, uint32_t id, uint32_t later_id) {
+    if (tree->node_count <= AABB_CACHED_NODES) return;
+    AABB_PREFETCH_TO(1, &tree->leaf_indices[later_id]);
+    const uint32_t leaf = tree->leaf_indices[id] / AABB_FANOUT;
+    if (leaf >= tree->node_count) return;
+    AABB_PREFETCH(aabbi_node(tree, leaf)->children);
+    aabbi_prefetch_faces(aabbi_node(tree, leaf), tree->is_2d);
+}
+
 void aabbi_bvh_probe(const aabbi_bvh_t *tree, const aabb_box_t *boxes, const uint32_t *ids,
                      uint32_t count, aabbi_pair_output_t *output) {
     aabbi_bvh_kernel(tree)->probe(tree, boxes, ids, count, output);

@@ -21,6 +21,7 @@ AABB_INLINE outset_t outset_of(const aabbi_colliders_t *colliders, uint32_t slot
     const lanes_t min = lanes_xyz(box.min), max = lanes_xyz(box.max), zero = lanes_splat(0);
     const aabbi_motion_t *motion = &colliders->motions[slot];
     const bool has_motion = colliders->marks[slot] & AABB_HAS_MOTION;
+    AABB_PREFETCH_ROWS(colliders->ids, slot);
     AABB_PREFETCH_ROWS(colliders->boxes, slot);
     AABB_PREFETCH_ROWS(colliders->motions, slot);
     outset_t outset = {
@@ -324,6 +325,13 @@ AABB_INLINE bool slide_on_flat(const aabbi_rules_t *rules, const aabbi_request_t
     return true;
 }
 
+/* The slot of the collider that the one in `slot` stands on, or slot 0 if there is none. */
+AABB_INLINE uint32_t slot_below(const aabbi_colliders_t *colliders, uint32_t slot) {
+    if (slot >= colliders->slot_count || !(colliders->marks[slot] & AABB_HAS_MOTION)) return 0;
+    const uint32_t below = aabbi_slot_of(colliders->motions[slot].ground);
+    return below < colliders->slot_count ? below : 0;
+}
+
 bool aabbi_plan_move(const aabbi_rules_t *rules, const aabbi_request_t *request,
                      aabbi_motion_t *motion) {
     const aabbi_colliders_t *colliders = &rules->world->colliders;
@@ -334,6 +342,11 @@ bool aabbi_plan_move(const aabbi_rules_t *rules, const aabbi_request_t *request,
     find_reach(&outset, rules, &nearby->region);
     aabbi_find_nearby(rules->world,
                       rules->solid | rules->one_way | aabbi_crossed_layers(rules, request), nearby);
+    /* In a large level, a walker's search waits mostly for the leaf that holds its ground. Callers
+     * tend to move colliders in order of slot, so the next ones' leaves load during this move. */
+    if (nearby->count && rules->feet.axis != AABB_NO_AXIS)
+        aabbi_broadphase_prefetch_near(&rules->world->broadphase, slot_below(colliders, slot + 2),
+                                       slot_below(colliders, slot + 6));
     if (rules->mover->quantum > 0 || request->pushed_count ||
         (colliders->marks[slot] & AABB_HAS_MOTION &&
          colliders->motions[slot].ground & AABB_DROPPED))
