@@ -185,7 +185,7 @@ TEST(walkers_in_a_large_level_end_on_their_own_ground) {
     for (int i = 0; i < WALKERS; i++)
         walkers[i] = add_dynamic(aabb_from_cell(i * 20, 0, 0, VEC(1, 1, 1)), 0, 0);
     const collide_mover_t mover = {.solid = SOLID, .up = {0, 1, 0}};
-    for (int frame = 0; frame < 4; frame++) {
+    for (size_t frame = 0; frame < 4; frame++) {
         assert_ok(collide_world_step(world));
         for (int i = 0; i < WALKERS; i++)
             assert_int_equal(move_both_ways(walkers[i], VEC(1, -1, 0), &mover, 0).ground,
