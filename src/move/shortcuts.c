@@ -40,9 +40,9 @@ AABB_INLINE outset_t outset_of(const aabbi_colliders_t *colliders, uint32_t slot
     return outset;
 }
 
-/* A SIMD mask that selects the `up` axis. All zeros if the mover has no `up`. */
-AABB_INLINE lanes_t up_lane(const aabbi_rules_t *rules) {
-    return lanes_less(lanes_splat(0), aabbi_magnitudes(lanes_load3(&rules->mover->up)));
+/* A SIMD mask that selects one axis. */
+AABB_INLINE lanes_t lane_of(int axis) {
+    return lanes_equal(lanes_set(AABB_X, AABB_Y, AABB_Z, AABB_AXES), lanes_splat((float)axis));
 }
 
 /* A box that overlaps whatever the move could touch, stand on, step over or grow back into. */
@@ -54,12 +54,11 @@ AABB_INLINE void find_reach(const outset_t *outset, const aabbi_rules_t *rules, 
             high = lanes_add(lanes_max(outset->given, zero), margin);
     if (rules->feet.axis != AABB_NO_AXIS) {
         const bool feet_are_low = rules->feet.side == AABB_LOW;
-        low =
-            lanes_sub(low, lanes_and(up_lane(rules),
-                                     lanes_splat(feet_are_low ? mover->snap : mover->step_height)));
-        high = lanes_add(high,
-                         lanes_and(up_lane(rules),
-                                   lanes_splat(feet_are_low ? mover->step_height : mover->snap)));
+        const lanes_t up = lane_of(rules->feet.axis);
+        low = lanes_sub(
+            low, lanes_and(up, lanes_splat(feet_are_low ? mover->snap : mover->step_height)));
+        high = lanes_add(
+            high, lanes_and(up, lanes_splat(feet_are_low ? mover->step_height : mover->snap)));
     }
     aabbi_write_box(reach, (aabbi_corners_t){lanes_add(outset->box.min, low),
                                              lanes_add(outset->box.max, high)});
@@ -280,8 +279,7 @@ AABB_INLINE bool slide_on_flat(const aabbi_rules_t *rules, const aabbi_request_t
     const aabbi_face_t face = is_floor ? rules->feet : find_flush_face(outset, nearby);
     if (face.axis == AABB_NO_AXIS) return false;
     const float approach = aabbi_on(&request->delta, face.axis) * (float)aabbi_sign(face.side);
-    const lanes_t across =
-        lanes_equal(lanes_set(AABB_X, AABB_Y, AABB_Z, AABB_AXES), lanes_splat((float)face.axis));
+    const lanes_t across = lane_of(face.axis);
     free_move_t move;
     if (approach < 0 || !move_freely(outset, across, &move)) return false;
     const aabbi_corners_t both = aabbi_corners_union(outset->box, move.end);
@@ -327,8 +325,8 @@ AABB_INLINE bool slide_on_flat(const aabbi_rules_t *rules, const aabbi_request_t
 
 /* The slot of the collider that the one in `slot` stands on, or slot 0 if there is none. */
 AABB_INLINE uint32_t slot_below(const aabbi_colliders_t *colliders, uint32_t slot) {
-    if (slot >= colliders->slot_count || !(colliders->marks[slot] & AABB_HAS_MOTION)) return 0;
-    const uint32_t below = aabbi_slot_of(colliders->motions[slot].ground);
+    if (slot >= colliders->slot_count) return 0;
+    const uint32_t below = aabbi_slot_of(aabbi_motion_of(colliders, slot).ground);
     return below < colliders->slot_count ? below : 0;
 }
 
@@ -348,8 +346,7 @@ bool aabbi_plan_move(const aabbi_rules_t *rules, const aabbi_request_t *request,
         aabbi_broadphase_prefetch_near(&rules->world->broadphase, slot_below(colliders, slot + 2),
                                        slot_below(colliders, slot + 6));
     if (rules->mover->quantum > 0 || request->pushed_count ||
-        (colliders->marks[slot] & AABB_HAS_MOTION &&
-         colliders->motions[slot].ground & AABB_DROPPED))
+        aabbi_motion_of(colliders, slot).ground & AABB_DROPPED)
         return aabbi_plan_in_full(rules, request, &scratch, motion);
     const bool is_alone = !nearby->cell_count &&
                           (!nearby->count || (nearby->count == 1 && nearby->items[0].id == slot));
