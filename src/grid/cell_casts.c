@@ -142,15 +142,15 @@ static float walk_grid(void *data, uint32_t place, const aabb_box_t *bounds, flo
     for (int axis = 0; axis < AABB_AXES; axis++) {
         if (axis == AABB_Z && walk->grids->is_2d) break;
         const double min = aabbi_on(&walk->box->min, axis), max = aabbi_on(&walk->box->max, axis);
-        const double delta = aabbi_on(&walk->delta, axis), per_unit = grid->per_unit[axis];
+        const double delta = aabbi_on(&walk->delta, axis);
         const double own = AABB_MAX(-min, max);
         const double farthest =
             AABB_MAX(-aabbi_on(&bounds->min, axis), aabbi_on(&bounds->max, axis));
         const double reach = AABB_MIN(own + fabs(delta), farthest) + own * 0x1p-28;
-        const double epsilon = aabbi_epsilon_in_cells(shape, axis, reach, per_unit);
-        walk->low[axis] = aabbi_in_cells(shape, axis, min, per_unit) - epsilon;
-        walk->high[axis] = aabbi_in_cells(shape, axis, max, per_unit) + epsilon;
-        walk->speed[axis] = delta * per_unit;
+        const aabbi_cell_scale_t *scale = &grid->scales[axis];
+        walk->low[axis] = aabbi_in_cells(scale, AABB_LOW, min, reach);
+        walk->high[axis] = aabbi_in_cells(scale, AABB_HIGH, max, reach);
+        walk->speed[axis] = delta * scale->per_unit;
         walk->inverse_speed[axis] = delta == 0 ? 0 : shape->cell_size[axis] / delta;
         length += walk->high[axis] - walk->low[axis] + fabs(walk->speed[axis]);
     }

@@ -111,10 +111,18 @@ static bool keep_tree_low(aabbi_grids_t *grids) {
     return is_built;
 }
 
+/* Works out all that follows from a grid's origin. Call it whenever that is set. */
+static void measure_grid(const aabbi_grids_t *grids, uint32_t place) {
+    aabbi_grid_t *grid = &grids->places[place];
+    const aabbi_grid_shape_t *shape = &grid->shape;
+    grids->bounds[place] = aabbi_range_box(shape, aabbi_range_of_grid(shape), grids->is_2d);
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        grid->scales[axis] = aabbi_cell_scale_of(shape, axis);
+}
+
 uint32_t aabbi_grids_prepare(aabbi_grids_t *grids, const aabbi_grid_shape_t *shape,
                              const uint8_t *kinds) {
     aabbi_grid_t grid = {.shape = *shape};
-    for (int axis = 0; axis < AABB_AXES; axis++) grid.per_unit[axis] = 1.0 / shape->cell_size[axis];
     const uint64_t brick_bytes = (uint64_t)aabbi_lay_out_levels(&grid) * sizeof *grid.bricks;
     const uint64_t size = brick_bytes + aabbi_cell_count(shape) + sizeof(uint64_t);
     if (!aabbi_grids_reserve_tiles(grids) || !reserve_place(grids) || !keep_tree_low(grids) ||
@@ -139,7 +147,7 @@ uint32_t aabbi_grids_prepare(aabbi_grids_t *grids, const aabbi_grid_shape_t *sha
         place = grids->place_count++;
     }
     grids->places[place] = grid;
-    grids->bounds[place] = aabbi_range_box(shape, aabbi_range_of_grid(shape), grids->is_2d);
+    measure_grid(grids, place);
     aabbi_bvh_insert(&grids->tree, &(aabbi_bvh_item_t){.box = grids->bounds[place], .id = place});
     return place;
 }
@@ -195,8 +203,7 @@ void aabbi_grids_shift(aabbi_grids_t *grids, aabb_vec_t delta) {
         if (!grid) continue;
         for (int axis = 0; axis < AABB_AXES; axis++)
             grid->shape.origin[axis] += aabbi_on(&delta, axis);
-        grids->bounds[grids->entries[entry].place] =
-            aabbi_range_box(&grid->shape, aabbi_range_of_grid(&grid->shape), grids->is_2d);
+        measure_grid(grids, grids->entries[entry].place);
     }
     if (grids->count) aabbi_bvh_refit(&grids->tree, grids->bounds);
 }
