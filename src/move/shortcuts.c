@@ -106,7 +106,11 @@ AABB_INLINE bool move_freely(const outset_t *outset, lanes_t blocked, free_move_
 
 AABB_INLINE void write_result(const outset_t *outset, const free_move_t *move, lanes_t blocked,
                               collide_move_t *result, aabbi_motion_t *motion) {
-    *result = (collide_move_t){0};
+    /* GCC would call memset() for a struct of this size, and first spill every vector. */
+    _Static_assert(sizeof *result % sizeof(lanes_t) == 0, "a result is whole vectors");
+    AABB_UNROLL
+    for (size_t at = 0; at < sizeof *result; at += sizeof(lanes_t))
+        lanes_store((char *)result + at, lanes_splat(0));
     aabbi_write_box(&result->box, move->end);
     lanes_store3(&result->clipped_delta, lanes_without(outset->given, blocked));
     lanes_store3(&motion->size, outset->size);
