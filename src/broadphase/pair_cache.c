@@ -65,6 +65,17 @@ static void keep_shallow_or_exempt(const aabbi_bit_page_t *exempt, aabbi_pair_ba
     batch->count = (uint32_t)kept;
 }
 
+/* Starts to load the boxes of a partition that is too large for the CPU's cache. Far more of these
+ * loads can be in flight at once than of the sieve's own. */
+static void prefetch_candidates(const pass_t *pass, const aabbi_pair_batch_t *batch) {
+    const aabb_box_t *boxes = pass->broadphase->colliders->boxes;
+    for (int side = 0; side < 2; side++) {
+        if (partition_on(pass, side)->count <= CACHED_BOXES) continue;
+        for (size_t i = 0, count = batch->count; i < count; i++)
+            aabbi_prefetch_box(&boxes[batch->sides[side][i]]);
+    }
+}
+
 /* Tests candidate pairs on their true boxes, and passes the overlaps that may be new to the
  * caller's callback. If there is a cache, appends the pairs that are within its margin of
  * touching. */
@@ -78,6 +89,7 @@ static bool sift_pairs(void *data, aabbi_pair_batch_t *batch) {
                                      partition_on(pass, 1)->exempt_count,
                                  cache ? cache->margin : pass->travel};
     aabbi_pair_batch_t close;
+    prefetch_candidates(pass, batch);
     aabbi_sieve_kernel(broadphase->context)->sift(&sieve, batch, cache ? &close : NULL);
     if (sieve.keeps_deep) keep_shallow_or_exempt(broadphase->exempt, batch);
     const uint64_t at = cache ? aabbi_atomic_add(&pass->count, close.count) : 0;

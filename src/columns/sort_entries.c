@@ -25,6 +25,17 @@ typedef struct sorting {
 
 /* ---- Making entries ---- */
 
+/* Starts to load the lines that the entries after `at` will be copied to. */
+static void prefetch_room(const sorting_t *sorting, uint64_t at, uint32_t count) {
+    const uint64_t end = AABB_MIN(at + count, sorting->capacity);
+    for (; at < end; at += AABB_CACHE_LINE / sizeof(uint32_t)) {
+        AABB_PREFETCH_TO(1, &sorting->keys[at]);
+        AABB_PREFETCH_TO(1, &sorting->faces[at]);
+        AABB_PREFETCH_TO(1, &sorting->ids[at]);
+        AABB_PREFETCH_TO(1, &sorting->places[at]);
+    }
+}
+
 static void make_some_entries(void *data, uint32_t task, uint32_t worker) {
     (void)worker;
     sorting_t *sorting = data;
@@ -49,6 +60,7 @@ static void make_some_entries(void *data, uint32_t task, uint32_t worker) {
         memcpy(sorting->faces + at, chunk.faces, size);
         memcpy(sorting->ids + at, chunk.ids, size);
         memcpy(sorting->places + at, chunk.places, size);
+        prefetch_room(sorting, at + chunk.count, chunk.count);
     }
 }
 
