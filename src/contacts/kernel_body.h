@@ -76,6 +76,13 @@ LANES_FN uint32_t squeeze(uint64_t bits) {
     return (uint32_t)(bits * 0x0001001001001000U >> 48);
 }
 
+/* Prefetches WORD_ROWS elements of an array, which may lie past its end. */
+LANES_FN void prefetch_rows(const void *array, size_t row_size, size_t first) {
+    AABB_UNROLL
+    for (size_t offset = 0; offset < WORD_ROWS * row_size; offset += AABB_CACHE_LINE)
+        AABB_PREFETCH_TO(1, AABB_PAST(array, first * row_size + offset));
+}
+
 LANES_FN void prefetch_word(const aabb_box_t *boxes, const aabbi_contact_rows_t *rows,
                             aabbi_row_batch_t batch, size_t first) {
     if (batch.is_cold && first + WORD_ROWS <= batch.readable) {
@@ -84,10 +91,9 @@ LANES_FN void prefetch_word(const aabb_box_t *boxes, const aabbi_contact_rows_t 
             aabbi_prefetch_box(&boxes[aabbi_pair_other(rows->pairs[row_at(batch, i)])]);
     }
     if (batch.listed) return;
-    const size_t ahead = (batch.first + first + 3 * (size_t)WORD_ROWS) * sizeof *rows->items;
-    AABB_UNROLL
-    for (size_t offset = 0; offset < WORD_ROWS * sizeof *rows->items; offset += AABB_CACHE_LINE)
-        AABB_PREFETCH_TO(1, AABB_PAST(rows->items, ahead + offset));
+    /* The pairs go farther ahead, as the prefetching of boxes reads them early. */
+    prefetch_rows(rows->items, sizeof *rows->items, batch.first + first + 3 * (size_t)WORD_ROWS);
+    prefetch_rows(rows->pairs, sizeof *rows->pairs, batch.first + first + 8 * (size_t)WORD_ROWS);
 }
 
 LANES_FN uint32_t find_all_hits(const aabb_box_t *boxes, const aabbi_contact_rows_t *storage,
