@@ -12,7 +12,7 @@ typedef struct finder {
 } finder_t;
 
 /* The layers on which a collider can have contacts with grid cells, or 0 if it can have none. */
-static uint64_t layers_seen(const finder_t *finder, uint32_t slot) {
+AABB_INLINE uint64_t layers_seen(const finder_t *finder, uint32_t slot) {
     const aabbi_colliders_t *colliders = finder->colliders;
     const uint64_t layers = colliders->masks[slot] & finder->grids->layers;
     return layers && colliders->flags[slot] & COLLIDE_DYNAMIC && aabbi_takes_part(colliders, slot)
@@ -75,9 +75,13 @@ collide_status_t aabbi_contacts_find_cells(const aabbi_contacts_t *contacts,
                        .grids = contacts->grids,
                        .room = colliders->context->max_contacts - new_pairs->count};
     aabbi_bit_cursor_t changed = aabbi_changed_slots(colliders);
-    while (!finder.status && aabbi_bits_next(&changed, &finder.slot))
-        (void)aabbi_grids_overlap(contacts->grids, layers_seen(&finder, finder.slot),
-                                  &colliders->boxes[finder.slot], keep_cell, &finder);
+    for (uint32_t slot; aabbi_bits_next(&changed, &slot);) {
+        const uint64_t layers = layers_seen(&finder, slot);
+        if (!layers) continue;
+        finder.slot = slot;
+        if (!aabbi_grids_overlap(finder.grids, layers, &colliders->boxes[slot], keep_cell, &finder))
+            break;
+    }
     if (finder.status || !finder.cells.count) return finder.status;
 
     uint32_t count = new_pairs->count;
