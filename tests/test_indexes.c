@@ -68,6 +68,45 @@ TEST(awkward_crowds_are_sorted_but_for_a_few) {
     }
 }
 
+/* Checks a ship's list against every bullet. The bullets are the slots from `first` on. */
+static void check_ship(collide_view_t view, size_t ship, size_t first) {
+    const collide_contacts_t list = collide_world_contacts(world, view.ids[ship]);
+    size_t count = 0;
+    for (size_t i = first; i < view.slots; i++) {
+        if (!aabb_overlaps(view.boxes[ship], view.boxes[i])) continue;
+        assert_true(count < list.count);
+        assert_int_equal(list.items[count++].other, view.ids[i]);
+    }
+    assert_int_equal(count, list.count);
+}
+
+/* More bullets than fit the CPU's cache, so that the sieve prefetches too. */
+TEST(a_dense_crowd_that_is_only_searched_gets_long_columns_and_misses_nothing) {
+    enum { SHIPS = 50, BULLETS = 20000 };
+    for (uint32_t dimensions = 2; dimensions <= 3; dimensions++) {
+        const float reach = dimensions == 2 ? 40 : 20;
+        open_world(dimensions);
+        random_t rng = {.state = dimensions};
+        for (int i = 0; i < SHIPS; i++)
+            add_dynamic(aabb_from_center(random_vec(&rng, reach), VEC(2, 2, 2)), 1, 2);
+        for (int i = 0; i < BULLETS; i++)
+            add_dynamic(aabb_from_center(random_vec(&rng, reach), VEC(1, 1, 1)), 2, 0);
+        const collide_view_t view = collide_world_view(world);
+        for (int frame = 0; frame < 8; frame++) {
+            for (size_t i = 0; i < view.slots; i++)
+                assert_ok(collide_world_set_box(
+                    world, view.ids[i], aabb_translate(view.boxes[i], random_vec(&rng, 0.5f))));
+            assert_ok(collide_world_step(world));
+            for (size_t ship = 0; ship < SHIPS; ship++) check_ship(view, ship, SHIPS);
+        }
+        const aabbi_columns_t *columns =
+            &aabbi_partition_of(&world->broadphase, SHIPS)->index.columns;
+        assert_int_equal(columns->box_count, BULLETS);
+        const float positions_per_box = columns->layout.scale[columns->layout.axes[0]];
+        assert_in_range((int)positions_per_box, 2, 5);
+    }
+}
+
 /* A tenth is between the share at which a tree gives way to columns, and that at which they give
  * way again. */
 TEST(a_partition_changes_over_by_itself_and_does_not_flap) {
@@ -161,6 +200,7 @@ int main(void) {
         WORLD_TEST(searches_stay_short_while_a_world_is_built),
         WORLD_TEST(searches_stay_short_whatever_share_of_a_crowd_jumps_however_far),
         WORLD_TEST(awkward_crowds_are_sorted_but_for_a_few),
+        WORLD_TEST(a_dense_crowd_that_is_only_searched_gets_long_columns_and_misses_nothing),
         WORLD_TEST(a_partition_changes_over_by_itself_and_does_not_flap),
         WORLD_TEST(a_tree_that_is_never_rebuilt_does_not_decay),
         WORLD_TEST(a_jump_across_long_thin_boxes_does_not_widen_searches),

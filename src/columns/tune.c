@@ -18,14 +18,15 @@ _Static_assert((int)MIN_SAMPLES <= (int)AABB_MIN_SORTED_BOXES, "no box is sample
  * number of a column's boxes that start within one box's length on that axis. At this density, one
  * SIMD test of AABB_WINDOW boxes nearly always covers all that a box can overlap. */
 static const double entries_per_box_length = 7;
-/* How many entries start at each quantized position along a column. More make for a smaller table
- * and fewer boxes in two columns, but pass more false candidates. A search for pairs meets those
- * beside every box, and a region search only at its two ends. */
-static const double swept_entries_per_step = 1.5, searched_entries_per_step = 12;
+static const double entries_per_step = 1.5;
 /* The least width of the columns that space is cut into, in box sizes: any narrower, and most boxes
  * would lie in several. Columns used only for region searches are wider, as width slows those less
  * than it slows a search for pairs. */
 static const double least_width_in_boxes = 2.8, least_searched_width_in_boxes = 8;
+/* The least length of columns used only for region searches, in box sizes. In a dense crowd, it
+ * keeps the table small and few boxes in two columns. Boxes are still placed to a quarter of their
+ * size. */
+static const double least_searched_length_in_boxes = AABB_STEPS / 4.0;
 /* The greatest width of a column of space, in mean spacings between boxes. A wider one makes a
  * search test too many. */
 static const double most_width_in_gaps = 5;
@@ -152,7 +153,7 @@ static double cut_axis(aabbi_layout_t *layout, const sample_t *sample, int axis,
  * Otherwise the strides are irrational fractions of the table's size, which spreads neighbouring
  * columns evenly over it. */
 static void number_columns(aabbi_layout_t *layout, const double counts[AABB_AXES],
-                           uint32_t box_count, double entries_per_step) {
+                           uint32_t box_count) {
     const double wanted =
         (double)layout->entries_per_box * box_count / (entries_per_step * AABB_STEPS);
     const double all = counts[0] * counts[1] * counts[2];
@@ -193,10 +194,10 @@ aabbi_layout_t aabbi_tune_layout(aabbi_box_set_t set, bool is_only_searched) {
         if (sample.is_cut[own]) entries_per_length *= sample.span[own] / counts[axis];
     }
     entries_per_length *= layout.entries_per_box;
-    const double entries_per_step =
-        is_only_searched ? searched_entries_per_step : swept_entries_per_step;
-    counts[0] = cut_axis(&layout, &sample, 0, entries_per_step * AABB_STEPS / entries_per_length);
-    number_columns(&layout, counts, set.count, entries_per_step);
+    const double length = entries_per_step * AABB_STEPS / entries_per_length;
+    const double least = is_only_searched ? least_searched_length_in_boxes * sample.size[sweep] : 0;
+    counts[0] = cut_axis(&layout, &sample, 0, AABB_MAX(length, least));
+    number_columns(&layout, counts, set.count);
     for (int axis = 0; axis < AABB_AXES; axis++)
         layout.grain.on[axis] = (float)AABB_MAX(sample.size[axis], gap / 2);
     return layout;
