@@ -49,6 +49,42 @@ TEST(a_cell_has_an_id_that_reads_but_does_not_edit) {
     assert_true(add_grid((collide_grid_t){.count = {1, 1, 1}, .cell_size = {1, 1, 1}}) > grid);
 }
 
+/* Whether a query finds the cell by a box of no width, one float inside its face at `x`. */
+static bool is_found_inside(collide_id_t cell, float x, float inward) {
+    const float inside = nextafterf(x, inward);
+    collide_id_t found[2] = {0};
+    (void)collide_world_query_box(world, FLAT(inside, -1, inside, 1), NULL, found, 2, NULL);
+    return inside == inward || found[0] == cell;
+}
+
+/* Finding a cell subtracts `first` from the origin in cells, so it is hardest where those cancel.
+ */
+TEST(cells_are_found_at_their_very_faces_whatever_the_origin) {
+    enum { COUNT = 4 };
+    random_t rng = {.state = 1};
+    open_with_tiles(2);
+    for (int round = 0; round < 20000; round++) {
+        const float size = ldexpf(random_between(&rng, 1, 2), (int)random_below(&rng, 60) - 40);
+        const int32_t first =
+            ((int32_t)random_below(&rng, INT32_MAX) - (1 << 30)) / (1 << random_below(&rng, 31));
+        const double start = ldexp(random_between(&rng, -1, 1), (int)random_below(&rng, 22));
+        const collide_grid_id_t grid =
+            add_grid((collide_grid_t){{first, 0, 0},
+                                      {COUNT, 1, 0},
+                                      {size, 1, 0},
+                                      .origin = {(start - first) * size},
+                                      .kinds = (uint8_t[COUNT]){WALL, WALL, WALL, WALL}});
+        if (round % 2) assert_ok(collide_world_shift(world, VEC((float)-start * size, 0, 0)));
+        for (int32_t i = 0; i < COUNT; i++) {
+            const collide_id_t cell = cell_id(grid, first + i);
+            const aabb_box_t box = box_of(cell);
+            assert_true(is_found_inside(cell, box.min.x, box.max.x));
+            assert_true(is_found_inside(cell, box.max.x, box.min.x));
+        }
+        assert_ok(collide_world_remove_grid(world, grid));
+    }
+}
+
 TEST(bad_grids_are_refused_and_change_nothing) {
     static const struct {
         collide_grid_t grid;
@@ -265,6 +301,7 @@ TEST(pictures_show_cells_their_slopes_and_their_contacts) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_cell_has_an_id_that_reads_but_does_not_edit),
+        WORLD_TEST(cells_are_found_at_their_very_faces_whatever_the_origin),
         WORLD_TEST(bad_grids_are_refused_and_change_nothing),
         WORLD_TEST(bad_tiles_are_refused_and_change_nothing),
         WORLD_TEST(chunks_cost_little_more_than_a_byte_a_cell_and_are_found_in_order),

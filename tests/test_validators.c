@@ -111,6 +111,14 @@ TEST(faults_in_the_lists_are_caught) {
     assert_caught(&contacts->pages->free_ranges[aabbi_room_class(3)], 1, "no row is in two ranges");
 }
 
+TEST(a_grid_whose_scale_is_out_of_date_is_caught) {
+    open_world(2);
+    const collide_grid_t grid = {.count = {4, 4, 1}, .cell_size = {16, 16, 1}};
+    assert_ok(collide_world_add_grid(world, &grid, NULL));
+    assert_caught(&world->grids.places->scales[AABB_Y].zero[AABB_HIGH], 1,
+                  "a grid's scales follow from its shape");
+}
+
 TEST(scratch_memory_that_outlives_its_call_is_caught_by_name) {
     open_row();
     aabbi_scratch_header_t block = {.name = "a forgotten block"};
@@ -128,6 +136,7 @@ int main(void) {
         WORLD_TEST(faults_in_the_free_slots_are_caught),
         WORLD_TEST(faults_in_a_family_are_caught),
         WORLD_TEST(faults_in_the_lists_are_caught),
+        WORLD_TEST(a_grid_whose_scale_is_out_of_date_is_caught),
         WORLD_TEST(scratch_memory_that_outlives_its_call_is_caught_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
