@@ -111,12 +111,12 @@ TEST(faults_in_the_lists_are_caught) {
     assert_caught(&contacts->pages->free_ranges[aabbi_room_class(3)], 1, "no row is in two ranges");
 }
 
-TEST(a_grid_whose_scale_is_out_of_date_is_caught) {
+TEST(a_grid_that_has_not_followed_its_origin_is_caught) {
     open_world(2);
     const collide_grid_t grid = {.count = {4, 4, 1}, .cell_size = {16, 16, 1}};
     assert_ok(collide_world_add_grid(world, &grid, NULL));
-    assert_caught(&world->grids.places->scales[AABB_Y].zero[AABB_HIGH], 1,
-                  "a grid's scales follow from its shape");
+    assert_caught(&world->grids.places->zero[AABB_Y][AABB_HIGH], 1,
+                  "a grid knows where the world's 0 is");
 }
 
 TEST(scratch_memory_that_outlives_its_call_is_caught_by_name) {
@@ -136,7 +136,7 @@ int main(void) {
         WORLD_TEST(faults_in_the_free_slots_are_caught),
         WORLD_TEST(faults_in_a_family_are_caught),
         WORLD_TEST(faults_in_the_lists_are_caught),
-        WORLD_TEST(a_grid_whose_scale_is_out_of_date_is_caught),
+        WORLD_TEST(a_grid_that_has_not_followed_its_origin_is_caught),
         WORLD_TEST(scratch_memory_that_outlives_its_call_is_caught_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -147,10 +147,9 @@ static float walk_grid(void *data, uint32_t place, const aabb_box_t *bounds, flo
         const double farthest =
             AABB_MAX(-aabbi_on(&bounds->min, axis), aabbi_on(&bounds->max, axis));
         const double reach = AABB_MIN(own + fabs(delta), farthest) + own * 0x1p-28;
-        const aabbi_cell_scale_t *scale = &grid->scales[axis];
-        walk->low[axis] = aabbi_in_cells(scale, AABB_LOW, min, reach);
-        walk->high[axis] = aabbi_in_cells(scale, AABB_HIGH, max, reach);
-        walk->speed[axis] = delta * scale->per_unit;
+        walk->low[axis] = aabbi_in_cells(grid, axis, AABB_LOW, min, reach);
+        walk->high[axis] = aabbi_in_cells(grid, axis, AABB_HIGH, max, reach);
+        walk->speed[axis] = delta * grid->per_unit[axis];
         walk->inverse_speed[axis] = delta == 0 ? 0 : shape->cell_size[axis] / delta;
         length += walk->high[axis] - walk->low[axis] + fabs(walk->speed[axis]);
     }

@@ -117,12 +117,14 @@ static void measure_grid(const aabbi_grids_t *grids, uint32_t place) {
     const aabbi_grid_shape_t *shape = &grid->shape;
     grids->bounds[place] = aabbi_range_box(shape, aabbi_range_of_grid(shape), grids->is_2d);
     for (int axis = 0; axis < AABB_AXES; axis++)
-        grid->scales[axis] = aabbi_cell_scale_of(shape, axis);
+        for (int side = 0; side < AABB_SIDES; side++)
+            grid->zero[axis][side] = aabbi_zero_in_cells(grid, axis, side);
 }
 
 uint32_t aabbi_grids_prepare(aabbi_grids_t *grids, const aabbi_grid_shape_t *shape,
                              const uint8_t *kinds) {
     aabbi_grid_t grid = {.shape = *shape};
+    for (int axis = 0; axis < AABB_AXES; axis++) grid.per_unit[axis] = 1.0 / shape->cell_size[axis];
     const uint64_t brick_bytes = (uint64_t)aabbi_lay_out_levels(&grid) * sizeof *grid.bricks;
     const uint64_t size = brick_bytes + aabbi_cell_count(shape) + sizeof(uint64_t);
     if (!aabbi_grids_reserve_tiles(grids) || !reserve_place(grids) || !keep_tree_low(grids) ||

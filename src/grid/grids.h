@@ -40,16 +40,10 @@ typedef struct aabbi_grid_shape {
     float cell_size[AABB_AXES];
 } aabbi_grid_shape_t;
 
-/* Turns world coordinates on one axis into cells, counted from the grid's first. */
-typedef struct aabbi_cell_scale {
-    double per_unit; /* Cells per world unit: 1 / cell_size. */
-    /* A lower and an upper bound on where the world's 0 is, in cells, that allow for rounding. */
-    double zero[AABB_SIDES];
-} aabbi_cell_scale_t;
-
 typedef struct aabbi_grid {
     aabbi_grid_shape_t shape;
-    aabbi_cell_scale_t scales[AABB_AXES]; /* Worked out from `shape`. */
+    double per_unit[AABB_AXES];         /* Cells per world unit: 1 / cell_size. */
+    double zero[AABB_AXES][AABB_SIDES]; /* Each aabbi_zero_in_cells(). */
     uint8_t *kinds; /* A byte for each cell, then 8 bytes of padding for word reads. */
     uint32_t *bricks;
     uint32_t id; /* If this element of `places` is free, the index of the next free one. */

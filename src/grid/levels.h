@@ -66,19 +66,20 @@ AABB_INLINE_AT_ANY_SIZE float aabbi_cell_face(const aabbi_grid_shape_t *shape, i
            0.0f;
 }
 
-AABB_INLINE aabbi_cell_scale_t aabbi_cell_scale_of(const aabbi_grid_shape_t *shape, int axis) {
-    const double per_unit = 1.0 / shape->cell_size[axis], origin = shape->origin[axis];
-    const double zero = -origin * per_unit - shape->first[axis];
+/* Where the world's 0 is on an axis, in cells from the grid's first. It errs toward `side`, by
+ * enough to cover the rounding of the origin and of a cell's number. */
+AABB_INLINE double aabbi_zero_in_cells(const aabbi_grid_t *grid, int axis, int side) {
+    const double per_unit = grid->per_unit[axis], origin = grid->shape.origin[axis];
     const double epsilon = (fabs(origin) * 0x1p-49 + 2 * FLT_MIN) * per_unit + 0x1p-16;
-    return (aabbi_cell_scale_t){per_unit, {zero - epsilon, zero + epsilon}};
+    return -origin * per_unit - grid->shape.first[axis] + (side == AABB_LOW ? -epsilon : epsilon);
 }
 
 /* Converts a box's face from world units to cells, counted from the grid's first. It errs toward
  * `side`, by enough to cover the rounding of any cell's face that is within +/-`reach`. */
-AABB_INLINE double aabbi_in_cells(const aabbi_cell_scale_t *scale, int side, double face,
+AABB_INLINE double aabbi_in_cells(const aabbi_grid_t *grid, int axis, int side, double face,
                                   double reach) {
     const double epsilon = reach * (side == AABB_LOW ? -0x1p-23 : 0x1p-23);
-    return (face + epsilon) * scale->per_unit + scale->zero[side];
+    return (face + epsilon) * grid->per_unit[axis] + grid->zero[axis][side];
 }
 
 /* floor(value), clamped to `low` and `high`. Both must be at least -1, since this floors by adding

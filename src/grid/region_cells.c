@@ -163,8 +163,8 @@ AABB_INLINE bool search_grid(const region_t *region, const aabbi_grid_t *grid) {
         if (axis == AABB_Z && region->grids->is_2d) break;
         const double min = aabbi_on(&region->box->min, axis),
                      max = aabbi_on(&region->box->max, axis);
-        const double low = aabbi_in_cells(&grid->scales[axis], AABB_LOW, min, fabs(min));
-        const double high = aabbi_in_cells(&grid->scales[axis], AABB_HIGH, max, fabs(max));
+        const double low = aabbi_in_cells(grid, axis, AABB_LOW, min, fabs(min));
+        const double high = aabbi_in_cells(grid, axis, AABB_HIGH, max, fabs(max));
         cells.low[axis] = aabbi_floor_within(low, 0, shape->count[axis]);
         cells.high[axis] = aabbi_floor_within(high, -1, shape->count[axis] - 1);
         if (cells.low[axis] > cells.high[axis]) return true;

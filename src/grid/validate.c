@@ -30,14 +30,10 @@ static void check_item(void *data, const aabbi_bvh_item_t *item) {
                 (aabbi_on(&item->box.max, axis) >=
                  aabbi_cell_face(&grid->shape, axis, grid->shape.count[axis] - 1, 1)),
             "the tree has a grid's bounds");
-    for (int axis = 0; axis < AABB_AXES; axis++) {
-        const aabbi_cell_scale_t *kept = &grid->scales[axis],
-                                 fresh = aabbi_cell_scale_of(&grid->shape, axis);
-        check->verify(kept->per_unit == fresh.per_unit &&
-                          kept->zero[AABB_LOW] == fresh.zero[AABB_LOW] &&
-                          kept->zero[AABB_HIGH] == fresh.zero[AABB_HIGH],
-                      "a grid's scales follow from its shape");
-    }
+    for (int axis = 0; axis < AABB_AXES; axis++)
+        for (int side = 0; side < AABB_SIDES; side++)
+            check->verify(grid->zero[axis][side] == aabbi_zero_in_cells(grid, axis, side),
+                          "a grid knows where the world's 0 is");
     check_bricks(check->grids, grid, check->verify);
 }
 
