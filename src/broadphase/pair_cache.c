@@ -65,15 +65,12 @@ static void keep_shallow_or_exempt(const aabbi_bit_page_t *exempt, aabbi_pair_ba
     batch->count = (uint32_t)kept;
 }
 
-/* Starts to load the boxes of a partition that is too large for the CPU's cache. Far more of these
- * loads can be in flight at once than of the sieve's own. */
-static void prefetch_candidates(const pass_t *pass, const aabbi_pair_batch_t *batch) {
+/* Starts to load the boxes on one side of some pairs, if its partition is too large for the CPU's
+ * cache. Far more of these loads can be in flight at once than of the sieve's own. */
+AABB_INLINE void prefetch_side(const pass_t *pass, int side, const uint32_t *slots, size_t count) {
+    if (partition_on(pass, side)->count <= CACHED_BOXES) return;
     const aabb_box_t *boxes = pass->broadphase->colliders->boxes;
-    for (int side = 0; side < 2; side++) {
-        if (partition_on(pass, side)->count <= CACHED_BOXES) continue;
-        for (size_t i = 0, count = batch->count; i < count; i++)
-            aabbi_prefetch_box(&boxes[batch->sides[side][i]]);
-    }
+    for (size_t i = 0; i < count; i++) aabbi_prefetch_box(&boxes[slots[i] & ~AABB_PAIR_FLAG]);
 }
 
 /* Tests candidate pairs on their true boxes, and passes the overlaps that may be new to the
@@ -89,7 +86,8 @@ static bool sift_pairs(void *data, aabbi_pair_batch_t *batch) {
                                      partition_on(pass, 1)->exempt_count,
                                  cache ? cache->margin : pass->travel};
     aabbi_pair_batch_t close;
-    prefetch_candidates(pass, batch);
+    for (int side = 0; side < 2; side++)
+        prefetch_side(pass, side, batch->sides[side], batch->count);
     aabbi_sieve_kernel(broadphase->context)->sift(&sieve, batch, cache ? &close : NULL);
     if (sieve.keeps_deep) keep_shallow_or_exempt(broadphase->exempt, batch);
     const uint64_t at = cache ? aabbi_atomic_add(&pass->count, close.count) : 0;
@@ -204,16 +202,6 @@ static void strike_out_exempt(const pass_t *pass) {
     pass->cache->count = (uint32_t)kept;
 }
 
-AABB_INLINE void prefetch_pairs(const pass_t *pass, uint32_t first, uint32_t end) {
-    const aabb_box_t *boxes = pass->broadphase->colliders->boxes;
-    const uint32_t *firsts = aabbi_cached_slots(pass->cache, 0),
-                   *seconds = aabbi_cached_slots(pass->cache, 1);
-    for (size_t i = first; i < end; i++) {
-        aabbi_prefetch_box(&boxes[firsts[i] & ~AABB_PAIR_FLAG]);
-        aabbi_prefetch_box(&boxes[seconds[i]]);
-    }
-}
-
 static void check_some(void *data, uint32_t task, uint32_t worker) {
     (void)worker;
     enum { STRIDE = AABB_MAX_PAIR_BATCH / 2 };
@@ -224,7 +212,9 @@ static void check_some(void *data, uint32_t task, uint32_t worker) {
     batch.count = 0;
     for (uint32_t next = first; next < end; next += STRIDE) {
         const uint32_t count = AABB_MIN(end - next, STRIDE);
-        if (is_cold(pass)) prefetch_pairs(pass, next + count, AABB_MIN(next + count + STRIDE, end));
+        for (int side = 0; side < 2; side++)
+            prefetch_side(pass, side, aabbi_cached_slots(pass->cache, side) + next + count,
+                          AABB_MIN(end - next - count, STRIDE));
         aabbi_sieve_kernel(pass->broadphase->context)
             ->recheck(pass->broadphase->colliders->boxes, aabbi_cached_slots(pass->cache, 0) + next,
                       aabbi_cached_slots(pass->cache, 1) + next, count, &batch);

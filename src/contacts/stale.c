@@ -15,7 +15,7 @@ typedef struct lookups {
     uint32_t count;
 } lookups_t;
 
-static void mark_row(aabbi_contacts_t *contacts, uint32_t slot, uint32_t row) {
+AABB_INLINE void mark_row(aabbi_contacts_t *contacts, uint32_t slot, uint32_t row) {
     contacts->pages[slot / AABB_PAGE_SIZE].stale_count += aabbi_bits_add(contacts->rows.stale, row);
 }
 
