@@ -34,7 +34,7 @@ LANES_FN lanes_t faces_of(const aabbi_node_t *node, int axis, int side, uint32_t
 
 LANES_FN truths_t overlap_on(const aabbi_node_t *node, const probe_t *probe, int axis,
                              uint32_t entry) {
-    return truths_and(
+    return truths_and_soon(
         lanes_less(faces_of(node, axis, AABB_LOW, entry), probe->faces[axis][AABB_HIGH]),
         lanes_less(probe->faces[axis][AABB_LOW], faces_of(node, axis, AABB_HIGH, entry)));
 }
