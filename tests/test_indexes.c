@@ -1,5 +1,5 @@
-/* A bad index gives right answers, only slowly. So these look inside, and count the boxes that a
- * search would test, in nodes' worth. */
+/* A bad index gives right answers, only slowly. So these look inside, and most count the boxes that
+ * a search would test, in nodes' worth. */
 #include "world/world.h"
 
 #include "peers/peer.h"
@@ -194,6 +194,55 @@ TEST(a_tree_that_is_never_rebuilt_does_not_decay) {
     assert_in_range(visits_of_a_search(world), 1, 3 * at_first);
 }
 
+/* Gathers around a box, given `near_slot` as a hint, and holds the result to brute force. */
+static void check_gather(aabb_box_t region, uint32_t near_slot, uint64_t layers) {
+    enum { CAPACITY = 100 };
+    aabbi_bvh_item_t items[CAPACITY];
+    const uint32_t count =
+        aabbi_broadphase_gather(&world->broadphase, layers, &region, near_slot, items, CAPACITY);
+    assert_in_range(count, 0, CAPACITY);
+    const aabbi_colliders_t *colliders = &world->colliders;
+    uint32_t expected = 0;
+    for (uint32_t slot = 0; slot < colliders->slot_count; slot++) {
+        if (!colliders->ids[slot] || !(colliders->layers[slot] & layers) ||
+            !aabb_overlaps(colliders->boxes[slot], region))
+            continue;
+        uint32_t times = 0;
+        for (uint32_t i = 0; i < count; i++) times += items[i].id == slot;
+        assert_int_equal(times, 1);
+        expected++;
+    }
+    assert_int_equal(count, expected);
+}
+
+/* The hint is in turn the collider searched around, and any slot: far away, vacant, on another
+ * layer or in another tree. The trees have from one level to four, and are edited meanwhile. */
+TEST(a_gather_finds_the_same_whatever_collider_it_is_told_is_near) {
+    for (uint32_t round = 0; round < 8; round++) {
+        const uint32_t count = 20U << 3 * (round / 2);
+        const float reach = round % 2 ? 2 * cbrtf((float)count) : 2 * sqrtf((float)count);
+        open_world(2 + round % 2);
+        random_t rng = {.state = round};
+        for (uint32_t i = 0; i < count; i++) {
+            const aabb_box_t box = aabb_from_center(random_vec(&rng, reach), VEC(3, 3, 3));
+            (void)(i % 4 ? add_static(box, 1U << i % 2) : add_dynamic(box, 1, 0));
+        }
+        assert_ok(collide_world_step(world));
+        const collide_view_t view = collide_world_view(world);
+        for (int i = 0; i < 200; i++) {
+            const uint32_t slot = random_below(&rng, count);
+            if (!view.ids[slot]) continue;
+            const aabb_box_t region = aabb_translate(view.boxes[slot], VEC(1, 1, 0));
+            check_gather(region, slot, 1 + random_below(&rng, 3));
+            check_gather(region, random_below(&rng, count), 1 + random_below(&rng, 3));
+            assert_ok(i % 4 ? collide_world_set_box(
+                                  world, view.ids[slot],
+                                  aabb_from_center(random_vec(&rng, reach), VEC(3, 3, 3)))
+                            : collide_world_remove(world, view.ids[slot]));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(searches_stay_short_in_a_world_that_is_never_stepped_again),
@@ -204,6 +253,7 @@ int main(void) {
         WORLD_TEST(a_partition_changes_over_by_itself_and_does_not_flap),
         WORLD_TEST(a_tree_that_is_never_rebuilt_does_not_decay),
         WORLD_TEST(a_jump_across_long_thin_boxes_does_not_widen_searches),
+        WORLD_TEST(a_gather_finds_the_same_whatever_collider_it_is_told_is_near),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -241,14 +241,19 @@ void aabbi_broadphase_visit_seers(const aabbi_broadphase_t *broadphase, bool wit
                                   const aabb_box_t *box, aabbi_visit_fn *visit, void *data);
 
 /* Writes the slot, box and layers of each collider that overlaps the box to `items`. Returns how
- * many, or AABB_TOO_MANY if they exceed `capacity`. */
+ * many, or AABB_TOO_MANY if they exceed `capacity`. It is quicker if the box is near the collider
+ * in `near_slot`, which may be any slot or AABB_NO_SLOT. */
 uint32_t aabbi_broadphase_gather(const aabbi_broadphase_t *broadphase, uint64_t layers,
-                                 const aabb_box_t *box, aabbi_bvh_item_t *items, uint32_t capacity);
+                                 const aabb_box_t *box, uint32_t near_slot, aabbi_bvh_item_t *items,
+                                 uint32_t capacity);
 /* Prefetches part of what a search next to the collider in `slot` will read, if that is static.
- * `later_slot` is one that a later call will have as its `slot`. */
+ * `later_slot` is one that a later call will have as its `slot`. Either may be AABB_NO_SLOT. */
 AABB_INLINE void aabbi_broadphase_prefetch_near(const aabbi_broadphase_t *broadphase, uint32_t slot,
                                                 uint32_t later_slot) {
-    aabbi_bvh_prefetch_leaf(&broadphase->partitions[AABB_STATICS].index.tree, slot, later_slot);
+    if (slot == AABB_NO_SLOT) return;
+    AABB_PREFETCH_TO(1, &broadphase->homes[slot]);
+    aabbi_bvh_prefetch_leaf(&broadphase->partitions[AABB_STATICS].index.tree, slot,
+                            later_slot == AABB_NO_SLOT ? slot : later_slot);
 }
 
 /* A box that holds the dynamic colliders on the layers. False if there are none. */

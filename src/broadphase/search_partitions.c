@@ -201,16 +201,21 @@ static AABB_NOINLINE uint32_t gather_by_search(const aabbi_broadphase_t *broadph
 }
 
 uint32_t aabbi_broadphase_gather(const aabbi_broadphase_t *broadphase, uint64_t layers,
-                                 const aabb_box_t *box, aabbi_bvh_item_t *items,
+                                 const aabb_box_t *box, uint32_t near_slot, aabbi_bvh_item_t *items,
                                  uint32_t capacity) {
+    const uint32_t near_home =
+        near_slot == AABB_NO_SLOT ? AABB_NO_PARTITION : broadphase->homes[near_slot];
     uint32_t count = 0;
     AABB_FOR_PARTITIONS (number, broadphase->occupied) {
         const aabbi_partition_t *partition = &broadphase->partitions[number];
         if (!(layers & partition->any.layers)) continue;
         const aabbi_gather_t request = {
-            box, aabbi_layers_to_test(partition, layers),
+            box,
+            aabbi_layers_to_test(partition, layers),
             partition->any.layers & partition->missed.layers ? 0 : partition->any.layers,
-            items + count, capacity - count};
+            items + count,
+            capacity - count,
+            near_home == (number | AABB_IN_TREE) ? near_slot : AABB_NO_ITEM};
         /* The tree's own copies of the boxes save a cache miss for each. */
         const uint32_t found = has_exact_tree(partition)
                                    ? aabbi_bvh_gather(&partition->index.tree, &request)

@@ -108,8 +108,12 @@ typedef struct aabbi_gather {
     uint64_t shared_layers;  /* The layers of every item if all have the same, or else 0. */
     aabbi_bvh_item_t *items; /* Receives the items found, except for their `filter.mask`. */
     uint32_t capacity;
+    /* One of the tree's items that is probably in the region, or AABB_NO_ITEM. It changes only the
+     * speed, and the order of the results. */
+    uint32_t near_id;
 } aabbi_gather_t;
 
+#define AABB_NO_ITEM UINT32_MAX
 #define AABB_TOO_MANY UINT32_MAX
 
 /* Returns how many it found, or AABB_TOO_MANY. */

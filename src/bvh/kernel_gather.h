@@ -1,5 +1,9 @@
 /* The SIMD code of aabbi_bvh_gather(), which collects the few items near a moving body, with their
- * boxes. It goes breadth first through a fixed-size queue, and gives up if that fills. */
+ * boxes. It goes breadth first through a fixed-size queue, and gives up if that fills.
+ *
+ * A search of a small region mostly waits for each node to name the next. Given an item that is
+ * near, it knows the likely nodes at the start, and the CPU tests them side by side. Only the
+ * branches off that path are then queued. */
 #ifndef AABB_BVH_KERNEL_GATHER_H
 #define AABB_BVH_KERNEL_GATHER_H
 
@@ -7,15 +11,27 @@
 
 /* NOLINTBEGIN(clang-analyzer-core.*): the analyzer loses count of a branchless append. */
 
+/* Sets path[h] to the index of the entry, in a node of height h, that leads to the item. */
+LANES_FN void find_path(const aabbi_bvh_t *tree, uint32_t id, uint32_t path[AABB_MAX_HEIGHT + 1]) {
+    AABB_ASSERT(tree->height <= AABB_MAX_HEIGHT);
+    uint32_t at = path[1] = tree->leaf_indices[id];
+    AABB_ASSERT(aabbi_child_at(tree, at) == id);
+    for (uint32_t height = 2; height <= tree->height; height++)
+        at = path[height] = aabbi_info(tree, at / AABB_FANOUT)->parent;
+    AABB_ASSERT(at / AABB_FANOUT == aabbi_child_at(tree, AABB_ROOT));
+}
+
 LANES_FN uint32_t gather_on_axes(const aabbi_bvh_t *tree, const aabbi_gather_t *request,
                                  int axis_count) {
     enum { MAX_NODES = 128 };
     const probe_t probe = probe_of_box(request->box);
     const aabbi_node_table_t table = tree->node_table;
     const uint64_t layers = request->layers;
-    uint32_t queue[MAX_NODES + AABB_FANOUT];
+    uint32_t queue[MAX_NODES + AABB_FANOUT], path[AABB_MAX_HEIGHT + 1];
+    const bool has_path = request->near_id != AABB_NO_ITEM;
+    if (has_path) find_path(tree, request->near_id, path);
     queue[0] = aabbi_child_at(tree, AABB_ROOT);
-    size_t next = 0, end = 1;
+    size_t next = 0, end = !has_path;
     for (uint32_t height = tree->height; height > 1; height--) {
         for (const size_t level_end = end; next < level_end; next++) {
             const aabbi_node_t *node = aabbi_table_node(table, queue[next]);
@@ -23,7 +39,14 @@ LANES_FN uint32_t gather_on_axes(const aabbi_bvh_t *tree, const aabbi_gather_t *
                                  entries_in_region(node, &probe, layers, axis_count));
             if (end > MAX_NODES) return AABB_TOO_MANY;
         }
+        if (!has_path) continue;
+        const aabbi_node_t *node = aabbi_table_node(table, path[height] / AABB_FANOUT);
+        const uint32_t others = entries_in_region(node, &probe, layers, axis_count) &
+                                ~(1U << path[height] % AABB_FANOUT);
+        if (others) end += list_children(queue + end, node, others);
+        if (end > MAX_NODES) return AABB_TOO_MANY;
     }
+    if (has_path) queue[end++] = path[1] / AABB_FANOUT;
     uint32_t count = 0;
     for (; next < end; next++) {
         const aabbi_node_t *node = aabbi_table_node(table, queue[next]);

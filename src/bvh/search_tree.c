@@ -33,6 +33,7 @@ void aabbi_bvh_prefetch_leaf(const aabbi_bvh_t *tree, uint32_t id, uint32_t late
     AABB_PREFETCH_TO(1, &tree->leaf_indices[later_id]);
     const uint32_t leaf = tree->leaf_indices[id] / AABB_FANOUT;
     if (leaf >= tree->node_count) return;
+    AABB_PREFETCH_TO(1, aabbi_info(tree, leaf)); /* For the path up from it. */
     AABB_PREFETCH(aabbi_node(tree, leaf)->children);
     aabbi_prefetch_faces(aabbi_node(tree, leaf), tree->is_2d);
 }

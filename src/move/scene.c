@@ -207,7 +207,7 @@ AABB_NOINLINE void aabbi_gather_for(aabbi_scene_t *scene, const aabbi_body_t *bo
     const aabbi_faces_t reach = aabbi_swept_faces(&body->faces, delta, margin);
     aabbi_nearby_t nearby;
     nearby.region = aabbi_box_around(&reach, scene->is_2d);
-    aabbi_find_nearby(scene->rules->world, layers_of(scene), &nearby);
+    aabbi_find_nearby(scene->rules->world, layers_of(scene), AABB_NO_SLOT, &nearby);
     aabbi_gather_from(scene, &nearby);
 }
 

@@ -79,10 +79,10 @@ typedef struct aabbi_nearby {
 } aabbi_nearby_t;
 
 /* Gathers the colliders and cells in `nearby->region`, which the caller has set to its guess at all
- * that the move can reach. */
+ * that the move can reach. `near_slot` is a collider that is probably there, or AABB_NO_SLOT. */
 AABB_INLINE void aabbi_find_nearby(const collide_world_t *world, uint64_t layers,
-                                   aabbi_nearby_t *nearby) {
-    nearby->count = aabbi_broadphase_gather(&world->broadphase, layers, &nearby->region,
+                                   uint32_t near_slot, aabbi_nearby_t *nearby) {
+    nearby->count = aabbi_broadphase_gather(&world->broadphase, layers, &nearby->region, near_slot,
                                             nearby->items, AABB_MAX_NEARBY);
     nearby->cell_count = 0;
     if (!aabbi_has_cells_on(&world->grids, layers) || nearby->count == AABB_TOO_MANY) return;

@@ -327,11 +327,12 @@ AABB_INLINE bool slide_on_flat(const aabbi_rules_t *rules, const aabbi_request_t
     return true;
 }
 
-/* The slot of the collider that the one in `slot` stands on, or slot 0 if there is none. */
+/* The slot of the collider that the one in `slot` stands on, or AABB_NO_SLOT. */
 AABB_INLINE uint32_t slot_below(const aabbi_colliders_t *colliders, uint32_t slot) {
-    if (slot >= colliders->slot_count) return 0;
-    const uint32_t below = aabbi_slot_of(aabbi_motion_of(colliders, slot).ground);
-    return below < colliders->slot_count ? below : 0;
+    if (slot >= colliders->slot_count) return AABB_NO_SLOT;
+    const collide_id_t ground = aabbi_motion_of(colliders, slot).ground;
+    return ground && aabbi_slot_of(ground) < colliders->slot_count ? aabbi_slot_of(ground)
+                                                                   : AABB_NO_SLOT;
 }
 
 bool aabbi_plan_move(const aabbi_rules_t *rules, const aabbi_request_t *request,
@@ -342,11 +343,14 @@ bool aabbi_plan_move(const aabbi_rules_t *rules, const aabbi_request_t *request,
     aabbi_move_scratch_t scratch;
     aabbi_nearby_t *const nearby = &scratch.nearby;
     find_reach(&outset, rules, &nearby->region);
+    /* A walker's search is quicker for knowing where in the tree its ground is. */
+    const bool is_walker = rules->feet.axis != AABB_NO_AXIS;
     aabbi_find_nearby(rules->world,
-                      rules->solid | rules->one_way | aabbi_crossed_layers(rules, request), nearby);
+                      rules->solid | rules->one_way | aabbi_crossed_layers(rules, request),
+                      is_walker ? slot_below(colliders, slot) : AABB_NO_SLOT, nearby);
     /* In a large level, a walker's search waits mostly for the leaf that holds its ground. Callers
      * tend to move colliders in order of slot, so the next ones' leaves load during this move. */
-    if (nearby->count && rules->feet.axis != AABB_NO_AXIS)
+    if (nearby->count && is_walker)
         aabbi_broadphase_prefetch_near(&rules->world->broadphase, slot_below(colliders, slot + 2),
                                        slot_below(colliders, slot + 6));
     if (rules->mover->quantum > 0 || request->pushed_count ||
