@@ -100,6 +100,7 @@ typedef struct aabbi_pair_cache {
     /* The cache is filled by a search with every box enlarged by some distance. This is how many
      * pairs the last fill found, divided by that distance. */
     float pairs_per_unit;
+    uint32_t passed_over; /* How many candidates the last fill tested, and did not keep. */
     /* How much more the distance between two colliders may change before the cache expires. */
     aabbi_margin_t margin;
     aabbi_buffer_t buffer;

@@ -22,12 +22,15 @@ enum {
      * looking each of those up would cost as much as searching for all the pairs again. */
     MEMBERS_PER_EXEMPT = 12,
     PAIRS_PER_TASK = 16 * AABB_MAX_PAIR_BATCH,
-    CACHED_BOXES = 1 << 14 /* More boxes than this do not fit the CPU's L2 cache. */
+    CACHED_BOXES = 1 << 15 /* More boxes than this do not fit the CPU's L2 cache. */
 };
 
 /* Nanoseconds to recheck one cached pair, when the boxes fit the CPU's cache and when they do
  * not. */
 static const float cost_per_pair = 1.3f, cost_per_cold_pair = 3;
+/* Nanoseconds to find and test a candidate that is not worth caching. In a pile, where most pairs
+ * overlap deeply, these are most of a search's cost. */
+static const float cost_per_passed_over = 8;
 /* Extra padding for cached pairs, in world steps' worth of movement, as moves are never quite the
  * same twice. */
 static const float spare_steps = 0.125f;
@@ -39,6 +42,7 @@ typedef struct pass {
     aabbi_pair_cache_t *cache; /* NULL unless pairs are to be stored or reused. */
     aabbi_margin_t travel;
     aabbi_atomic_t count; /* Pairs offered to the cache. Above its capacity, it has overflowed. */
+    aabbi_atomic_t passed_over; /* Candidates that were not offered to it. */
 } pass_t;
 
 static const aabbi_partition_t *partition_on(const pass_t *pass, int side) {
@@ -85,12 +89,14 @@ static bool sift_pairs(void *data, aabbi_pair_batch_t *batch) {
                                  partition_on(pass, 0)->exempt_count ||
                                      partition_on(pass, 1)->exempt_count,
                                  cache ? cache->margin : pass->travel};
+    const uint32_t candidate_count = batch->count;
     aabbi_pair_batch_t close;
     for (int side = 0; side < 2; side++)
         prefetch_side(pass, side, batch->sides[side], batch->count);
     aabbi_sieve_kernel(broadphase->context)->sift(&sieve, batch, cache ? &close : NULL);
     if (sieve.keeps_deep) keep_shallow_or_exempt(broadphase->exempt, batch);
     const uint64_t at = cache ? aabbi_atomic_add(&pass->count, close.count) : 0;
+    if (cache) (void)aabbi_atomic_add(&pass->passed_over, candidate_count - close.count);
     for (int side = 0; cache && at + close.count <= cache->capacity && side < 2; side++)
         memcpy(aabbi_cached_slots(cache, side) + at, close.sides[side],
                close.count * sizeof(uint32_t));
@@ -134,7 +140,8 @@ static uint32_t most_pairs(const pass_t *pass) {
  * the pairs and padding stay within limits. */
 static uint32_t best_plan(const pass_t *pass) {
     const aabbi_pair_cache_t *cache = pass->cache;
-    const float join_cost = aabbi_join_cost(pass->broadphase, pass->numbers);
+    const float join_cost = aabbi_join_cost(pass->broadphase, pass->numbers) +
+                            cost_per_passed_over * (float)cache->passed_over;
     const float cost_per_step =
         pairs_per_step(pass) * (is_cold(pass) ? cost_per_cold_pair : cost_per_pair);
     const lanes_t max_padding = lanes_add(lanes_load(&partition_on(pass, 0)->max_move),
@@ -181,6 +188,7 @@ static bool fill(pass_t *pass) {
     if (!aabbi_join_partitions(pass->broadphase, pass->numbers, &join)) return false;
     cache->pairs_per_unit =
         ((float)aabbi_atomic_load(&pass->count) + 1) / (steps * distance_per_step(pass));
+    cache->passed_over = (uint32_t)AABB_MIN(aabbi_atomic_load(&pass->passed_over), UINT32_MAX);
     /* Delay the next fill, in case these pairs are never reused. reuse() cancels the delay. */
     back_off(cache);
     note_count(pass);

@@ -7,7 +7,7 @@
 
 /* Above this many colliders, boxes are prefetched: they no longer fit in the L2 cache with the
  * contacts. */
-enum { CACHED_BOXES = 1 << 14 };
+enum { CACHED_BOXES = 1 << 15 };
 
 #define ADDRESS(name, is_usable) aabbi_hit_kernel_##name,
 
