@@ -57,8 +57,7 @@ static bool is_found_inside(collide_id_t cell, float x, float inward) {
     return inside == inward || found[0] == cell;
 }
 
-/* Finding a cell subtracts `first` from the origin in cells, so it is hardest where those cancel.
- */
+/* Finding a cell is hardest where a distant origin and a large `first` cancel. */
 TEST(cells_are_found_at_their_very_faces_whatever_the_origin) {
     enum { COUNT = 4 };
     random_t rng = {.state = 1};

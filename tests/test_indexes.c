@@ -82,7 +82,7 @@ static void check_ship(collide_view_t view, size_t ship, size_t first) {
 
 /* More bullets than fit the CPU's cache, so that the sieve prefetches too. */
 TEST(a_dense_crowd_that_is_only_searched_gets_long_columns_and_misses_nothing) {
-    enum { SHIPS = 50, BULLETS = 20000 };
+    enum { SHIPS = 50, BULLETS = 40000 };
     for (uint32_t dimensions = 2; dimensions <= 3; dimensions++) {
         const float reach = dimensions == 2 ? 40 : 20;
         open_world(dimensions);
